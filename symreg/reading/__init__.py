@@ -1,0 +1,1 @@
+"""Files to lines, tables and expression trees. Nothing here knows any statistics."""

@@ -1,0 +1,31 @@
+"""A worked calculation as text, and places in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """A stretch of a source. Lines count from 1 and columns from 0; `end_column` is one past the last character."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text to check. For a notebook, page or Word file, `places` names the cell or paragraph of each line."""
+
+    text: str
+    name: str = "<text>"
+    places: tuple[str, ...] = ()
+
+    @cached_property
+    def lines(self) -> tuple[str, ...]:
+        return tuple(self.text.split("\n"))
+
+    def place(self, line: int) -> str:
+        """Where the author will find a line: "line 86", or "cell 3, line 2"."""
+        return self.places[line - 1] if self.places else f"line {line}"
