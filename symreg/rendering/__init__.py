@@ -1,0 +1,1 @@
+"""Results as terminal text, Markdown, LaTeX, HTML, JSON, PDF and Word."""
