@@ -1,0 +1,141 @@
+"""Roots, absolute values, exponentials and logarithms, and the signs that they turn on.
+
+Every argument is split into irreducible factors f. A root becomes a product of atoms √|f|, and |f| is sign(f)·f, so
+two sides are equal when their squares agree and the signs do. That a radicand is not negative is a fact about those
+signs, as are the user's assumptions and the Cauchy–Schwarz inequality.
+"""
+
+from itertools import combinations
+
+from flint import fmpq, fmpz
+
+from symreg.algebra.entries import determinant
+from symreg.algebra.field import Atom, Field, Ratio, Undecidable
+from symreg.algebra.sums import summed
+
+_FACTORABLE_BITS = 64
+
+
+class Functions:
+    """The elementary functions over a field."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.nonnegative: list[Ratio] = []  # facts about signs, read only when a sign is needed
+        self.domain: list[Ratio] = []  # what must not be negative for the expressions to be real
+        self._studied: set[frozenset[Atom]] = set()
+
+    def evident(self, value: Ratio, strict: bool = False) -> bool:
+        """Whether every term, above and below, is plainly not negative, and if `strict` one of each is positive."""
+        for polynomial in value.numerator, value.denominator:
+            terms = list(self.field.terms(polynomial))
+            if not all(c > 0 and all(k % 2 == 0 or self._evident(a, False) for a, k in powers) for c, powers in terms):
+                return False
+            if strict and not any(all(self._evident(a, True) for a, _ in powers) for _, powers in terms):
+                return False
+        return True
+
+    def _evident(self, atom: Atom, strict: bool) -> bool:
+        if atom.kind in ("symbol", "cell"):
+            name = atom.head if atom.kind == "symbol" else atom.head.label
+            return bool(name.is_positive if strict else name.is_nonnegative)
+        if atom.kind == "sum":
+            return atom.arguments[1] == self.field.one and self.evident(atom.arguments[0], strict)
+        return atom.kind == "exp" or (atom.kind == "root" and (not strict or self.evident(atom.arguments[0], True)))
+
+    def sign(self, value: Ratio) -> Ratio:
+        """The sign of a value that is not zero, as a product of the signs of its factors."""
+        while self.nonnegative:
+            self.assume(self.nonnegative.pop())
+        constant, factors = self.field.settle(value).factors()
+        sign = self.field.number(-1 if constant < 0 else 1)
+        for factor, exponent in factors:
+            if exponent % 2 and not self.evident(factor):
+                sign *= self._sign(factor)
+        return self.field.settle(sign)
+
+    def _sign(self, factor: Ratio) -> Ratio:
+        if (lone := self.field.lone(factor)) and lone.kind == "sign":
+            return factor
+        atom = self.field.atom("sign", None, factor)
+        self.field.squares[atom] = self.field.one
+        self._cauchy_schwarz(factor)
+        return atom.value
+
+    def _cauchy_schwarz(self, factor: Ratio) -> None:
+        """Learn that the Gram determinants of the columns in `factor` are not negative: Sxx, SxxSyy − Sxy²."""
+        field = self.field
+        sums = [atom for atom in field.atoms_of(factor) if atom.kind == "sum" and atom.arguments[1] == field.one]
+        cells = frozenset(a for s in sums for a in field.atoms_of(s.arguments[0]) if s.head in a.free)
+        if not 0 < len(cells) <= 3 or cells in self._studied:
+            return
+        self._studied.add(cells)
+        columns = [field.one, *(cell.value for cell in sorted(cells, key=lambda cell: cell.position))]
+        index, bounds = sums[0].head, sums[0].arguments[1:]
+        for size in (2, 3):
+            for chosen in combinations(columns, size):
+                self.assume(determinant([[summed(field, u * v, index, *bounds) for u in chosen] for v in chosen]))
+
+    def assume(self, value: Ratio) -> None:
+        """Record that `value` is not negative."""
+        sign = self.sign(value)
+        if atoms := self.field.atoms_of(sign):
+            self.field.replacements[atoms[-1]] = sign / atoms[-1].value
+        elif sign != self.field.one:
+            raise Undecidable("it is not real, or the assumptions contradict each other")
+
+    def _factors(self, value: Ratio) -> list[tuple[Ratio, int]]:
+        """The factors of |value|, with the primes of its constant; `value` must not be negative."""
+        self.domain.append(value)
+        self.assume(value)
+        constant, factors = self.field.settle(value).factors()
+        for whole, direction in (abs(constant.p), 1), (constant.q, -1):
+            small = whole.bit_length() <= _FACTORABLE_BITS
+            primes = whole.factor() if small else [(whole.isqrt(), 2) if whole.is_square() else (whole, 1)]
+            factors += [(self.field.number(fmpq(fmpz(prime))), direction * int(k)) for prime, k in primes]
+        return [(f, k) for f, k in factors if not ((lone := self.field.lone(f)) and lone.kind == "sign")]
+
+    def absolute(self, value: Ratio) -> Ratio:
+        return self.field.settle(self.sign(value) * value)
+
+    def root(self, value: Ratio) -> Ratio:
+        if not self.field.settle(value):
+            return self.field.zero
+        result = self.field.one
+        for factor, exponent in self._factors(value):
+            size = self.absolute(factor)
+            result *= size ** (exponent // 2)
+            if exponent % 2:
+                atom = self.field.atom("root", None, factor)
+                self.field.squares[atom] = size
+                result *= atom.value
+        return result
+
+    def log(self, value: Ratio) -> Ratio:
+        if not self.field.settle(value):
+            raise Undecidable("it takes the logarithm of zero")
+        return sum((self._log(factor) * exponent for factor, exponent in self._factors(value)), self.field.zero)
+
+    def _log(self, factor: Ratio) -> Ratio:
+        """ln |factor|."""
+        atom = self.field.lone(factor)
+        if atom and atom.kind == "exp":
+            return atom.arguments[0]
+        if atom and atom.kind == "root":
+            return self._log(atom.arguments[0]) / 2
+        if atom and atom.kind == "product":
+            return summed(self.field, self.log(self.absolute(atom.arguments[0])), atom.head, *atom.arguments[1:])
+        return self.field.atom("log", None, factor).value
+
+    def exp(self, value: Ratio) -> Ratio:
+        value = self.field.settle(value)
+        result = self.field.one
+        for coefficient, powers in self.field.terms(value.numerator):
+            term = self.field.monomial(powers) / Ratio(value.denominator)
+            if coefficient.q > 2 or abs(coefficient.p) > 8:  # e^(2.345x) is better an atom than a high power of one
+                term, coefficient = term * abs(coefficient), coefficient / abs(coefficient)
+            atom = self.field.lone(term)
+            inverse = atom is not None and atom.kind == "log"
+            base = self.absolute(atom.arguments[0]) if atom and inverse else self.field.atom("exp", None, term).value
+            result *= (self.root(base) if coefficient.q == 2 else base) ** int(coefficient.p)
+        return result
