@@ -59,6 +59,7 @@ class Equation:
     sides: tuple[Math, ...]
     relations: tuple[str, ...] = ()
     stacked: bool = False
+    boxed: bool = False  # a headline result
 
     @property
     def links(self) -> tuple[tuple[str, Math], ...]:

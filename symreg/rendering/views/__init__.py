@@ -1,0 +1,1 @@
+"""One view a kind of result. Each builds a Document, and knows nothing of formats."""

@@ -1,0 +1,102 @@
+"""A whole LaTeX file, in ASCII, that pdflatex compiles with the packages of a basic installation."""
+
+import re
+
+from symreg.rendering import document as model
+from symreg.rendering.writers.chains import LINE, display, extent
+from symreg.rendering.writers.tex_text import escape
+
+_PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern,amsmath,amssymb,array,booktabs,graphicx,longtable,xcolor}
+\usepackage[margin=25mm]{geometry}
+\setcounter{MaxMatrixCols}{64}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5\baselineskip}
+\setlength{\LTpre}{0.3\baselineskip}
+\setlength{\LTpost}{0pt}
+\setlength{\emergencystretch}{3em}
+\raggedbottom"""
+_SECTIONS = ("section", "subsection", "subsubsection", "paragraph")
+_STYLES = {
+    "strong": r"\textbf",
+    "quiet": r"\textcolor{black!60}",
+    "code": r"\texttt",
+    "slip": r"\textcolor{red!70!black}",
+}
+_TABLE_CHARACTERS = 88  # across a page
+
+
+def write(document: model.Document) -> str:
+    title = rf"{{\raggedright\LARGE\bfseries {escape(document.title)}\par}}\medskip"
+    body = map(_block, model.walk(document.blocks))
+    return "\n\n".join(filter(None, [_PREAMBLE, r"\begin{document}", title, *body, r"\end{document}"]))
+
+
+def _block(block: model.Block) -> str:
+    match block:
+        case model.Heading(text, level):
+            return rf"\{_SECTIONS[min(level, 4) - 1]}*{{{_text(text)}}}"
+        case model.Paragraph(text):
+            return _text(text)
+        case model.Equation():
+            formula = _math(display(block))
+            rows = formula.split(" \\\\\n") if r"\begin{aligned}" in formula else [formula]
+            return "\\[\n" + _sized(max(map(extent, rows)) / (LINE + 12), formula) + "\n\\]"
+        case model.Table():
+            return _table(block)
+        case model.Items(items, numbered):
+            kind = "enumerate" if numbered else "itemize"
+            start = rf"\begin{{{kind}}}\setlength{{\itemsep}}{{0pt}}\setlength{{\parskip}}{{2pt}}"
+            return "\n".join([start, *(rf"\item {_text(item)}" for item in items), rf"\end{{{kind}}}"]) if items else ""
+        case model.Excerpt(before, marked, after):
+            marked = rf"\fcolorbox{{red!70!black}}{{red!8}}{{{escape(marked)}}}"
+            return rf"\begin{{quote}}\raggedright\small\ttfamily {escape(before)}{marked}{escape(after)}\end{{quote}}"
+        case model.PageBreak():
+            return r"\clearpage"
+    return ""
+
+
+def _sized(excess: float, formula: str) -> str:
+    """A formula that cannot be broken is scaled down to the page."""
+    return rf"\resizebox{{\linewidth}}{{!}}{{$\displaystyle {formula}$}}" if excess > 1 else formula
+
+
+def _table(table: model.Table) -> str:
+    every = [row for row in (table.header, *table.rows, table.footer) if row]
+    widths = [max(len(model.plain(cell)) for cell in column) + 2 for column in zip(*every, strict=True)]
+    columns, size = list(table.alignments), ""
+    if sum(widths) > _TABLE_CHARACTERS:
+        size = r"\footnotesize\setlength{\tabcolsep}{3pt}"
+        prose = [k for k, side in enumerate(columns) if side == "l" and widths[k] > 18]
+        spare = max(0.3, 1 - (sum(widths) - sum(widths[k] for k in prose)) / (1.3 * _TABLE_CHARACTERS))
+        for k in prose:
+            share = spare * widths[k] / sum(widths[j] for j in prose)
+            columns[k] = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+
+    def line(row: tuple[model.Text, ...]) -> str:
+        return " & ".join(map(_text, row)) + r" \\"
+
+    lines = [rf"{{{size}\begin{{longtable}}{{{''.join(columns)}}}", r"\toprule"]
+    lines += [line(table.header), r"\midrule\endhead"] if table.header else []
+    lines += map(line, table.rows)
+    lines += [r"\midrule", line(table.footer)] if table.footer else []
+    return "\n".join([*lines, r"\bottomrule", r"\end{longtable}}"])
+
+
+def _text(text: model.Text) -> str:
+    return "".join(map(_inline, model.inlines(text)))
+
+
+def _inline(part: model.Inline) -> str:
+    match part:
+        case model.Math(latex):
+            return f"${_math(latex)}$" if latex else ""
+        case model.Styled(text, style) if style in _STYLES:
+            return f"{_STYLES[style]}{{{escape(text)}}}"
+    return escape(model.plain(part))
+
+
+def _math(latex: str) -> str:
+    """Names inside a formula may hold any letter, and pdflatex has few."""
+    return re.sub(r"[A-Za-z][\u0300-\u036f]+|[^\x00-\x7f]+", lambda found: rf"{{\text{{{escape(found[0])}}}}}", latex)

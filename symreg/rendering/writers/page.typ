@@ -1,0 +1,19 @@
+#set page(margin: 25mm, numbering: "1")
+#set text(font: ("New Computer Modern", "New Computer Modern Math", "Libertinus Serif"), size: 11pt, lang: "en")
+#set par(justify: false, spacing: 1em)
+#show heading.where(level: 1): set text(size: 17pt)
+#show heading.where(level: 2): set block(above: 1.7em, below: 0.9em)
+#show heading.where(level: 3): set block(above: 1.4em, below: 0.8em)
+#show emph: it => text(fill: luma(35%), size: 0.9em, weight: "regular", it.body)
+#set table(stroke: none, inset: (x: 6pt, y: 4pt))
+#set table.hline(stroke: 0.5pt)
+#set table.footer(repeat: false)
+#show figure: set block(breakable: true)
+#show table: it => block(stroke: (y: 0.8pt), text(size: 10pt, it))
+
+// A formula that cannot be broken is scaled down to the page.
+#show math.equation.where(block: true): it => layout(page => {
+  let excess = measure(it).width / page.width
+  if excess > 1 { scale(100% / excess, reflow: true, box(width: page.width * excess, it)) } else { block(width: 100%, it) }
+})
+
