@@ -51,9 +51,10 @@ def dependency(gram: Rows) -> tuple[int, list[Fraction]] | None:
     >>> dependency([[1, 2], [2, 4]])
     (1, [Fraction(2, 1)])
     """
-    reduced, rank = _matrix(gram).rref()
-    if rank == len(gram):
+    matrix = _matrix(gram)
+    if matrix.numer_denom()[0].rank() == len(gram):
         return None
+    reduced, _ = matrix.rref()
     first = next(j for j in range(len(gram)) if reduced[j, j] == 0)
     return first, [fraction(reduced[j, first]) for j in range(first)]
 
@@ -67,6 +68,17 @@ def dot(left: Vector, right: Vector) -> Fraction:
     return fraction((_matrix([left]) * _matrix([right]).transpose())[0, 0])
 
 
+def eliminate_first(matrix: Rows) -> list[list[Fraction]]:
+    """What is left of a symmetric matrix after one step of elimination.
+
+    >>> eliminate_first([[7, 28], [28, 140]])
+    [[Fraction(28, 1)]]
+    """
+    edge = _matrix([matrix[0][1:]])
+    rest = _matrix([row[1:] for row in matrix[1:]]) - edge.transpose() * edge / quotient(matrix[0][0])
+    return [[fraction(entry) for entry in row] for row in rest.tolist()]
+
+
 def elastic_net(gram: Rows, xty: Vector, l1: Fraction, l2: Fraction, penalised: Sequence[bool]) -> list[Fraction]:
     """The β that minimises SSE + l1·Σ|β| + l2·Σβ², with its optimality conditions verified in rationals.
 
@@ -75,10 +87,12 @@ def elastic_net(gram: Rows, xty: Vector, l1: Fraction, l2: Fraction, penalised: 
     """
     problem = _Penalised(gram, xty, l1, l2, penalised)
     size = len(xty)
-    # β = β⁺ − β⁻ with both parts non-negative makes the objective smooth.
-    guess = [j + size * (value < 0) for j, value in enumerate(problem.guess()) if value]
-    parts = nonnegative_minimum(problem.entry, problem.gradient, guess)
-    beta = problem.join(parts)
+    if not l1 and problem.gram.numer_denom()[0].rank() == size:
+        beta = problem.gram.solve(problem.xty).entries()
+    else:
+        # β = β⁺ − β⁻ with both parts non-negative makes the objective smooth.
+        guess = [j + size * (value < 0) for j, value in enumerate(problem.guess()) if value]
+        beta = problem.join(nonnegative_minimum(problem.entry, problem.gradient, guess))
     for value, pull, threshold in zip(beta, problem.pulls(beta), problem.thresholds, strict=True):
         if abs(pull) > threshold or pull * value != threshold * abs(value):
             raise ArithmeticError("the optimality conditions do not hold")
