@@ -1,0 +1,52 @@
+"""A run of rows, held column by column as integers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from typing import Any, NamedTuple
+
+
+class Scaled(NamedTuple):
+    """The values numerators · 10^tens / denominator. Either a list with no tens, or int64 arrays."""
+
+    numerators: Any
+    denominator: int
+    tens: Any = None
+
+    @classmethod
+    def of(cls, values: Sequence[Fraction]) -> "Scaled":
+        denominator = lcm(*{value.denominator for value in values})
+        return cls([value.numerator * (denominator // value.denominator) for value in values], denominator)
+
+    def select(self, rows: Any) -> "Scaled":
+        return Scaled(self.numerators[rows], self.denominator, None if self.tens is None else self.tens[rows])
+
+    def integers(self) -> list[int]:
+        """The values times the denominator."""
+        if self.tens is None:
+            return self.numerators if isinstance(self.numerators, list) else self.numerators.tolist()
+        return [value * 10**ten for value, ten in zip(self.numerators.tolist(), self.tens.tolist(), strict=True)]
+
+    def fractions(self) -> list[Fraction]:
+        return [Fraction(value, self.denominator) for value in self.integers()]
+
+    def total(self) -> Fraction:
+        if isinstance(self.numerators, list):
+            return Fraction(sum(self.numerators), self.denominator)
+        import numpy as np
+
+        # A chunk's worth of 32-bit halves adds up exactly, in int64 or in float64.
+        halves = self.numerators >> 32, self.numerators & 0xFFFFFFFF
+        high, low = ([half.sum()] if self.tens is None else np.bincount(self.tens, half) for half in halves)
+        sums = enumerate(zip(high, low, strict=True))
+        return Fraction(sum(((int(a) << 32) + int(b)) * 10**ten for ten, (a, b) in sums), self.denominator)
+
+
+@dataclass(frozen=True)
+class Block:
+    columns: list[Scaled]
+    last_row: int  # its number in the file
+
+    def __len__(self) -> int:
+        return len(self.columns[0].numerators)

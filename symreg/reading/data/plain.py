@@ -1,0 +1,165 @@
+"""Rows of cells to exact numbers, one at a time. This is the definition that the fast path must match."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from symreg.errors import InputError, LimitError
+from symreg.reading.data.cells import is_missing, is_text, quoted, summary_label, written
+from symreg.reading.data.layout import Column, Layout, is_decoration
+from symreg.reading.data.options import TableOptions
+
+_MARKS = {"point": ".", "comma": ","}
+_SETTLE = "--decimal point or --decimal comma"
+_SHOWN = 5
+
+
+@dataclass
+class Omitted:
+    """Rows left out for one reason. Only the first few are kept, as there may be millions."""
+
+    count: int = 0
+    shown: list[str] = field(default_factory=list)
+
+    def add(self, description: str) -> None:
+        self.count += 1
+        self.shown += [description] * (len(self.shown) < _SHOWN)
+
+    def notes(self, opening: str) -> list[str]:
+        more = f" and {self.count - _SHOWN:,} more" if self.count > _SHOWN else ""
+        return [f"{opening}: {', '.join(self.shown)}{more}."] if self.count else []
+
+
+class RowReader:
+    """Reads the chosen columns from each row, and remembers what it left out."""
+
+    def __init__(
+        self, layout: Layout, columns: tuple[Column, ...], delimiter: str | None, options: TableOptions, sideways: bool
+    ) -> None:
+        self.layout, self.columns, self.delimiter, self.options = layout, columns, delimiter, options
+        self.row = "column" if sideways else "row"
+        shared = _evident_mark([column for column in layout.columns if column.numeric])
+        self.marks = [_MARKS.get(options.decimal or "") or _evident_mark([column]) or shared for column in columns]
+        self.summaries, self.remarks, self.dropped = Omitted(), Omitted(), Omitted()
+        self.last_dropped = 0
+        self.dropped_sums = [Fraction(0)] * len(columns)  # a spreadsheet's totals include incomplete rows
+        self.conventions = dict.fromkeys(note for column in columns for note in _unit_notes(column))
+
+    def read(self, number: int, cells: list[str]) -> list[Fraction] | None:
+        """The row's values, or None if it is not data."""
+        if number < self.layout.start:
+            return None
+        if label := summary_label(cells):
+            self.summaries.add(f"{self.row} {number} ({quoted(label)})")
+            return None
+        width, count = self.layout.width, len(cells)
+        if self.delimiter == "," and count > width and any(map(written, cells[width:])):
+            raise InputError(
+                f"Row {number} has {count} cells, but the table has {width} columns. "
+                "Put quotes around any number or name that contains a comma."
+            )
+        # Between spaces an empty cell leaves no trace, so no cell of a short row can be placed.
+        ragged = self.delimiter == " " and count != width
+        chosen = ["" if ragged or column.position >= count else cells[column.position] for column in self.columns]
+        values = [self._value(number, j, cell) for j, cell in enumerate(chosen)]
+        if len(complete := [value for value in values if value is not None]) == len(values):
+            return complete
+        if is_decoration(cells) or " ".join(cells).split() == " ".join(self.layout.header).split():
+            return None
+        if self._is_remark(cells):
+            self.remarks.add(f"{self.row} {number} ({quoted(' '.join(filter(None, cells)))})")
+            return None
+        j = values.index(None)
+        if not self.options.drop_missing:
+            fault = f"has {count} cells in place of {width}" if ragged else self._fault(chosen[j])
+            place = f"Row {number}" if ragged else self._place(number, j)
+            header = number == self.layout.start and not self.layout.header and any(map(is_text, chosen))
+            raise InputError(
+                f"{place} {fault}. Mend it, or leave out such {self.row}s with --drop-missing."
+                + (" If it is the header, add --header." if header else "")
+            )
+        self.dropped.add(f"{self.row} {number} ({self.columns[j].name})")
+        self.last_dropped = number
+        self.dropped_sums = [total + (value or 0) for total, value in zip(self.dropped_sums, values, strict=True)]
+        return None
+
+    def notes(self) -> list[str]:
+        count = self.dropped.count
+        return [
+            *self.conventions,
+            *self.summaries.notes("Left out as totals or means"),
+            *self.remarks.notes("Left out as text"),
+            *self.dropped.notes(f"Dropped {count:,} {self.row}{'s' * (count > 1)} with a missing or non-numeric cell"),
+        ]
+
+    def _value(self, number: int, j: int, cell: str) -> Fraction | None:
+        found = written(cell)
+        if not found:
+            return None
+        mark = self.marks[j] or next(iter(found.readings))
+        if not self.marks[j] and found.ambiguous:
+            # Commas between cells go with decimal points; semicolons are there because numbers hold commas.
+            if self.delimiter == ";" or ("," in cell and self.delimiter != "," and found.unit not in ("$", "£")):
+                raise InputError(
+                    f"{self._place(number, j)} holds {quoted(cell)}, where the separator could mark either decimals "
+                    f"or thousands. Say which is the decimal mark with {_SETTLE}."
+                )
+            if "," in cell:
+                self.conventions["Commas inside numbers are read as thousands separators."] = None
+        try:
+            return found.value(mark) if mark in found.readings else None
+        except LimitError as error:
+            raise LimitError(f"{self._place(number, j)} holds {quoted(cell)}, which {error}.") from None
+
+    def _place(self, number: int, j: int) -> str:
+        column = self.columns[j]
+        return f"Row {number}, {column.label}" if self.row == "row" else f"Column {number} of row {quoted(column.name)}"
+
+    @staticmethod
+    def _fault(cell: str) -> str:
+        if written(cell):
+            return f"holds {quoted(cell)}, whose decimal mark is not the one in use (see {_SETTLE})"
+        if is_missing(cell):
+            return f"is missing ({quoted(cell)})" if cell else "is missing (the cell is empty)"
+        return f"holds {quoted(cell)}, which is not a number"
+
+    def _is_remark(self, cells: list[str]) -> bool:
+        """A footnote or a comment, as opposed to a row that has only its name filled in."""
+        filled = [cell for cell in cells if cell]
+        text = " ".join(filled)
+        commented = text.startswith("# ")
+        if not is_text(filled[0]) or text[0].isdigit() or (len(filled) > 1 and self.delimiter != " " and not commented):
+            return False
+        if self.delimiter == " " and len(cells) == self.layout.width and any(map(written, cells)):
+            return commented or filled[0].endswith(":")
+        return commented or ":" in text or text[0] == "(" or len(text.split()) > 2
+
+
+def _evident_mark(columns: list[Column]) -> str | None:
+    """The decimal mark shown by numbers such as 1,5 and 1,234.5, which can be read only one way."""
+    votes = Counter(mark for column in columns for n in column.numbers if len(n.readings) == 1 for mark in n.readings)
+    return None if not votes or (len(votes) > 1 and len(columns) > 1) else votes.most_common(1)[0][0]
+
+
+def _unit_notes(column: Column) -> list[str]:
+    numbers = column.numbers
+    units = sorted({number.unit for number in numbers} - {""})
+    if len(units) > 1:
+        raise InputError(f"The {column.label} mixes {' and '.join(units)}. Write all its values in one unit.")
+    if units != ["%"]:
+        return []
+    for cell in column.cells:
+        if (bare := written(cell)) and not bare.unit and not bare.ambiguous and _is_proportion(cell):
+            raise InputError(
+                f"The {column.label} mixes percentages with {quoted(cell)}, which could be a proportion. "
+                "Write % after all its values or none."
+            )
+    return [f"The {column.label} is in percent: 50% is read as 50."]
+
+
+def _is_proportion(cell: str) -> bool:
+    number = written(cell)
+    try:
+        return number is not None and 0 < abs(number.value(next(iter(number.readings)))) < 1
+    except LimitError:  # reported with its row when that is read
+        return False

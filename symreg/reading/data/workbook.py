@@ -1,0 +1,86 @@
+"""One sheet of an Excel workbook as rows of cells."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import IO, Any
+
+from symreg.errors import InputError
+from symreg.reading.data.cells import quoted, tidy, written
+from symreg.reading.data.delimited import Row
+from symreg.reading.files.opening import archive_members, damaged
+
+_LAST_ROW = 1_048_576  # of any sheet that Excel writes
+_LITERALS = re.compile(r'"[^"]*"|\\.')  # in a number format
+
+
+class Sheet:
+    """The values as last calculated; no formula is run."""
+
+    def __init__(self, file: IO[bytes], name: str | None) -> None:
+        if "xl/workbook.xml" not in archive_members(file):
+            raise InputError("The file is an archive, but not an Excel workbook. Save the table as .xlsx or .csv.")
+        import openpyxl
+
+        with damaged("workbook"), warnings.catch_warnings(action="ignore"):
+            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
+        self.sheet = _named(sheets, name) if name is not None else _only_table(sheets)
+        self.notes = [f"The data is from sheet {quoted(self.sheet.title)}."] if len(sheets) > 1 else []
+
+    def rows(self) -> Iterator[Row]:
+        return _rows(self.sheet)
+
+
+def _named(sheets: list[Any], name: str) -> Any:
+    for sheet in sheets:
+        if sheet.title.strip().casefold() == name.strip().casefold():
+            return sheet
+    for number, sheet in enumerate(sheets, 1):
+        if name == str(number):
+            return sheet
+    raise InputError(f"There is no sheet {quoted(name)}; the sheets are {_titles(sheets)}.")
+
+
+def _only_table(sheets: list[Any]) -> Any:
+    tables = [sheet for sheet in sheets if len(sheets) == 1 or (sheet.sheet_state == "visible" and _has_table(sheet))]
+    if not tables:
+        raise InputError(f"No visible sheet has two columns of numbers; the sheets are {_titles(sheets)}.")
+    if len(tables) > 1:
+        raise InputError(f"The sheets {_titles(tables)} each hold a table. Choose one with --sheet.")
+    return tables[0]
+
+
+def _has_table(sheet: Any) -> bool:
+    return sum(sum(bool(written(cell)) for cell in cells) > 1 for _, cells in islice(_rows(sheet), 100)) > 1
+
+
+def _titles(sheets: list[Any]) -> str:
+    return ", ".join(quoted(sheet.title) for sheet in sheets)
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs record too small a range, which would lose rows
+    rows = enumerate(sheet.iter_rows(max_row=_LAST_ROW), 1)
+    with damaged("workbook"):
+        while True:
+            with warnings.catch_warnings(action="ignore"):
+                batch = list(islice(rows, 100))
+            if not batch:
+                return
+            for number, row in batch:
+                if any(cells := [_text(cell) for cell in row]):
+                    yield number, cells
+
+
+def _text(cell: Any) -> str:
+    """A number is spelt with no decimal mark, to the 15 digits that Excel shows and exports."""
+    if type(cell.value) not in (int, float):
+        return "" if cell.value is None else tidy(str(cell.value))
+    percent = "%" in cell.number_format and "%" in _LITERALS.sub("", cell.number_format)
+    negative, digits, tens = Decimal(cell.value if type(cell.value) is int else f"{cell.value:.15g}").as_tuple()
+    if not isinstance(tens, int):
+        return "NaN"
+    tens += 2 * percent
+    return "-" * negative + "".join(map(str, digits)) + (f"e{tens}" if tens else "") + "%" * percent
