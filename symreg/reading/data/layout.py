@@ -153,19 +153,19 @@ def _are_units(cells: list[str]) -> bool:
 
 def _fitted(cells: list[str], width: int, delimiter: str | None, body: list[Row]) -> list[str]:
     """Line a possible header up with the data below it."""
+    if delimiter not in (" ", "\t"):
+        return cells
+    # R and pandas print row names with nothing above them.
+    firsts = [cells[0] for _, cells in body]
+    counted = any(firsts == [str(k + base) for k in range(len(firsts))] for base in (0, 1))
     if delimiter == " ":
         cells = cells[1:] if cells[0] == "#" and len(cells) > 1 else [cells[0].removeprefix("# "), *cells[1:]]
-        words = " ".join(cells).split()
-        if len(cells) != width and (len(words) == width or len(cells) < min(2, width - 1) or len(cells) == 1):
-            cells = words
-        if len(cells) not in (width - 1, width):
-            return []
-    # R and pandas print row names with nothing above them.
-    if len(cells) == width - 1 > 1 and delimiter in (" ", "\t"):
-        firsts = [cells[0] for _, cells in body]
-        if delimiter == " " or all(map(is_text, firsts)) or firsts == [str(k + 1) for k in range(len(firsts))]:
-            return ["", *cells]
-    return cells
+        if len(cells) != width and not (counted and len(cells) == width - 1 > 1):
+            words = " ".join(cells).split()
+            cells = words if len(words) == width or len(cells) < max(2, width - 1) else cells
+    if len(cells) == width - 1 > 1 and (delimiter == " " or counted or all(map(is_text, firsts))):
+        return ["", *cells]
+    return cells if delimiter == "\t" or len(cells) == width else []
 
 
 def _plain(title: str) -> str:

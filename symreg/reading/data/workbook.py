@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
 
-from symreg.errors import InputError
+from symreg.errors import InputError, LimitError
 from symreg.reading.data.cells import quoted, tidy, written
 from symreg.reading.data.delimited import Row
 from symreg.reading.files.opening import archive_members, damaged
@@ -20,17 +20,20 @@ class Sheet:
     """The values as last calculated; no formula is run."""
 
     def __init__(self, file: IO[bytes], name: str | None) -> None:
-        if "xl/workbook.xml" not in archive_members(file):
+        members = archive_members(file)
+        if "xl/workbook.xml" not in members:
             raise InputError("The file is an archive, but not an Excel workbook. Save the table as .xlsx or .csv.")
         import openpyxl
 
         with damaged("workbook"), warnings.catch_warnings(action="ignore"):
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
-        self.sheet = _named(sheets, name) if name is not None else _only_table(sheets)
+        # Rows arrive padded out to their last cell, so a tiny file could otherwise stand for billions of them.
+        self.most_cells = _LAST_ROW + sum(members.values())
+        self.sheet = _named(sheets, name) if name is not None else _only_table(sheets, self.most_cells)
         self.notes = [f"The data is from sheet {quoted(self.sheet.title)}."] if len(sheets) > 1 else []
 
     def rows(self) -> Iterator[Row]:
-        return _rows(self.sheet)
+        return _rows(self.sheet, self.most_cells)
 
 
 def _named(sheets: list[Any], name: str) -> Any:
@@ -43,8 +46,10 @@ def _named(sheets: list[Any], name: str) -> Any:
     raise InputError(f"There is no sheet {quoted(name)}; the sheets are {_titles(sheets)}.")
 
 
-def _only_table(sheets: list[Any]) -> Any:
-    tables = [sheet for sheet in sheets if len(sheets) == 1 or (sheet.sheet_state == "visible" and _has_table(sheet))]
+def _only_table(sheets: list[Any], most_cells: int) -> Any:
+    if len(sheets) == 1:
+        return sheets[0]
+    tables = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_table(_rows(sheet, most_cells))]
     if not tables:
         raise InputError(f"No visible sheet has two columns of numbers; the sheets are {_titles(sheets)}.")
     if len(tables) > 1:
@@ -52,15 +57,15 @@ def _only_table(sheets: list[Any]) -> Any:
     return tables[0]
 
 
-def _has_table(sheet: Any) -> bool:
-    return sum(sum(bool(written(cell)) for cell in cells) > 1 for _, cells in islice(_rows(sheet), 100)) > 1
+def _has_table(rows: Iterator[Row]) -> bool:
+    return sum(sum(bool(written(cell)) for cell in cells) > 1 for _, cells in islice(rows, 100)) > 1
 
 
 def _titles(sheets: list[Any]) -> str:
     return ", ".join(quoted(sheet.title) for sheet in sheets)
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any, most_cells: int) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record too small a range, which would lose rows
     rows = enumerate(sheet.iter_rows(max_row=_LAST_ROW), 1)
     with damaged("workbook"):
@@ -70,6 +75,8 @@ def _rows(sheet: Any) -> Iterator[Row]:
             if not batch:
                 return
             for number, row in batch:
+                if (most_cells := most_cells - len(row)) < 0:
+                    raise LimitError("The sheet's empty cells are past the limit. Copy the table to a new workbook.")
                 if any(cells := [_text(cell) for cell in row]):
                     yield number, cells
 

@@ -7,7 +7,7 @@ import sys
 
 from symreg import limits
 from symreg.errors import InputError, LimitError
-from symreg.reading.files.opening import ZIP, archive_members, decode, refuse_other_kinds, unreadable
+from symreg.reading.files.opening import ZIP, archive_members, decode, limit_text, refuse_other_kinds, unreadable
 from symreg.reading.source import Source
 
 __all__ = ["SUFFIXES", "read_source"]
@@ -71,8 +71,7 @@ def _placed(name: str, lines: list[tuple[str, str]]) -> Source:
 
 
 def _within_limits(source: Source) -> Source:
-    if len(source.text) > limits.DOCUMENT_CHARACTERS:
-        raise LimitError(f"The text has {len(source.text):,} characters; the limit is {limits.DOCUMENT_CHARACTERS:,}.")
+    limit_text(len(source.text))
     for number, line in enumerate(source.lines, 1):
         if len(line) > limits.LINE_CHARACTERS:
             place = source.place(number).capitalize()

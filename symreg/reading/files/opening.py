@@ -62,6 +62,12 @@ def decode(data: bytes) -> tuple[str, str]:
     return guess.unicode_markup or "", guess.original_encoding or "utf-8"
 
 
+def limit_text(characters: int) -> None:
+    """Called with a running count, so that a document is refused before all of it is built."""
+    if characters > limits.DOCUMENT_CHARACTERS:
+        raise LimitError(f"The text is longer than the limit of {limits.DOCUMENT_CHARACTERS:,} characters.")
+
+
 def archive_members(file: IO[bytes]) -> dict[str, int]:
     """The unpacked size of each member of a Word or Excel file, provided that it is safe to unpack."""
     import zipfile

@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 
 from symreg.errors import LimitError
 from symreg.reading.files.mathml import formula, tag
-from symreg.reading.files.opening import damaged
+from symreg.reading.files.opening import damaged, limit_text
 
 TAGS = 300_000
 _SPAN = 50  # the most rows or columns that one cell is taken to cover
@@ -66,7 +66,7 @@ class _Page:
         self.lines: list[tuple[str, str]] = []
         self.pieces: list[str] = []  # of the paragraph being read
         self.prefix = ""  # the mark of a heading or a numbered item
-        self.paragraphs = self.tables = 0
+        self.paragraphs = self.tables = self.characters = 0
 
     def element(self, node: Element, verbatim: bool) -> None:
         name = tag(node)
@@ -108,6 +108,8 @@ class _Page:
         text, self.pieces = "".join(self.pieces).strip(), []
         if text:
             self.paragraphs += 1
+            self.characters += len(text)
+            limit_text(self.characters)
             lines = (self.prefix + text).split("\n")
             for number, line in enumerate(lines, 1):
                 place = f"paragraph {self.paragraphs}" + (f", line {number}" if len(lines) > 1 else "")
@@ -126,7 +128,9 @@ class _Page:
         self.tables += 1
         for number, cells in enumerate(_rows(node), 1):
             place = f"table {self.tables}, row {number}"
-            self.lines.append((place, f"| {' | '.join(cells)} |"))
+            self.lines.append((place, line := f"| {' | '.join(cells)} |"))
+            self.characters += len(line)
+            limit_text(self.characters)
             if number == 1:
                 self.lines.append((place, "|" + " --- |" * len(cells)))
         self.blank()
@@ -199,6 +203,7 @@ def _rows(table: Element) -> Iterator[list[str]]:
     for number, row in enumerate(table.iter("tr")):
         cells: list[str] = []
         for cell in row.iterchildren("td", "th"):
+            limit_text(len(cells) * len(" | "))
             while covered.get(len(cells), -1) >= number:
                 cells.append("")
             for column in range(_whole(cell.get("colspan"), _SPAN)):

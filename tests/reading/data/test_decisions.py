@@ -1,0 +1,151 @@
+"""What is left out, what is asked, and which columns are taken."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from symreg import InputError, LimitError
+from symreg.reading.data import read_table
+
+FOUR = "x,y\n1,50\n2,55\n3,65\n4,70\n"
+
+
+@pytest.mark.parametrize("row", ["Total,240", "TOTALS:,240", "Σ,240", "**Sum**,240", "Σx = 10,Σy = 240", "Mean,60"])
+def test_a_labelled_summary_is_left_out_and_reported(read, row):
+    table = read(FOUR + row)
+    assert table.columns["y"] == (50, 55, 65, 70)
+    assert "row 6" in table.notes[0]
+
+
+def test_a_label_may_stand_in_a_spare_column(read):
+    table = read("Name,x,y\nSumner,1,5\nTotal Energies,2,7\nTotal,3,12\n")
+    assert table.columns["y"] == (5, 7)
+
+
+def test_an_unlabelled_total_is_queried_from_five_rows_up(read):
+    with pytest.raises(InputError, match=r"last row \(6\).*--last-row"):
+        read(FOUR + "10,240\n\n")
+    assert read(FOUR + "10,240", last_row="data").columns["x"] == (1, 2, 3, 4, 10)
+    assert read(FOUR + "10,240", last_row="total").columns["x"] == (1, 2, 3, 4)
+    assert read(FOUR + "10,241").columns["x"][-1] == 10
+    assert read("x,y\n1,2\n2,4\n3,6\n").columns["x"] == (1, 2, 3)
+    assert read("x,y\n1,2\n2,4\n3,6\n6,12").columns["x"] == (1, 2, 3, 6)
+
+
+def test_totals_count_the_rows_that_are_dropped(read):
+    with pytest.raises(InputError, match="--last-row"):
+        read(FOUR + "5,\n15,240", drop_missing=True)
+    assert read(FOUR + ",240", drop_missing=True, last_row="total").columns["x"] == (1, 2, 3, 4)
+
+
+@pytest.mark.parametrize(
+    "cell", ["", "NA", "nan", "inf", "-", "#DIV/0!", "about 3", "3 4", "1/0", "1.2.3", "--3", "3²"]
+)
+@pytest.mark.parametrize("row", [2, 4, 6])
+def test_a_bad_cell_is_refused_or_dropped_with_its_place(read, cell, row):
+    lines = FOUR.splitlines()
+    lines.insert(row - 1, f"9,{cell}")
+    with pytest.raises(InputError, match=f"Row {row}, column 'y'.*--drop-missing"):
+        read("\n".join(lines))
+    table = read("\n".join(lines), drop_missing=True)
+    assert table.columns["x"] == (1, 2, 3, 4)
+    assert table.notes == (f"Dropped 1 row with a missing or non-numeric cell: row {row} (y).",)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x;y\n1,200;5\n1,350;7\n", "Row 2, column 'x' holds '1,200'.*--decimal"),
+        ("x;y\n1.200;5\n1.350;7\n", "--decimal"),
+        ("x\ty\n950\t5\n1,350\t7\n", "Row 3.*--decimal"),
+        ("x;y\n1.5;5\n2.5;7\n3,5;8\n", "Row 4.*decimal mark"),
+        ("x,y\n1,5,7\n2,5,8\n", "Row 2 has 3 cells"),
+        ("x,y\n1,900\n2,1,200\n3,800\n", "Row 3 has 3 cells"),
+        ("x y z\n1 2 a\n3 4 b\n5 c\n", "Row 4 has 2 cells"),
+        ('x,y,z\n1,2,"Ann\n3,4,Bob\n5,7,Cy\n', "Row 2 opens a quotation mark"),
+        ("a,b,c\n1,2,3\n2,5,7\n3,1,1\n", "'a', 'b', 'c'.*--y"),
+        ("x,y\n$1,2\n€2,5\n", "mixes"),
+        ("x,y\n10%,2\n0.25,5\n", "proportion"),
+        ("x,2020\n1,2\n2,5\n", "Row 1.*--header"),
+        (",2\n2,5\n3,7\n", "Row 1.*missing"),
+        ("x,y\n1,a\n2,b\n", "column 'y' has 'a'"),
+        ("x,y\n1,\n2,\n", "column 'y' has no values"),
+        ("Name,x,y\nAnn,1,2\nBob,2,5\nCy,,\n", "Row 4"),
+        ("x,y\n1,2\nNA,NA\n2,5\n", "Row 3"),
+        ("x,y\nNA,NA\n1,2\n2,5\n", "Row 2"),
+        ("x\n1\n2\n", "two columns"),
+        ("x,y\n", "no rows"),
+        ("", "no rows"),
+        (b"%PDF-1.7", "PDF"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xlsx"),
+    ],
+)
+def test_a_refusal_names_its_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_the_decimal_mark_is_settled_by_an_option_or_by_other_cells(read):
+    text = "x;y\n1,200;5\n1,350;7\n"
+    assert read(text, decimal="point").columns["x"] == (1200, 1350)
+    assert read(text, decimal="comma").columns["x"] == (F("1.2"), F("1.35"))
+    assert read(text + "2;0,5").columns["x"] == (F("1.2"), F("1.35"), 2)
+    assert read(text + "2;0.5").columns["x"] == (1200, 1350, 2)
+    assert read("x,y\n1.200,5\n1.350,7\n").columns["x"] == (F("1.2"), F("1.35"))
+    table = read('x,y\n"1,200",5\n"1,350",7\n')
+    assert table.columns["x"] == (1200, 1350)
+    assert "thousands" in table.notes[0]
+
+
+def test_a_header_of_numbers_can_be_declared(read):
+    assert read("Title\n2019,2020\n1,2\n3,5\n", header=True).columns == {"2019": (1, 3), "2020": (2, 5)}
+    assert read(",0,1\n0,1,2\n1,3,5\n", header=True).columns == {"0": (1, 3), "1": (2, 5)}
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "x", "y"),
+    [
+        ("a,b,c", {"y": "a"}, ("b", "c"), "a"),
+        ("a,b,c", {"x": ("c", "a")}, ("c", "a"), "b"),
+        ("a,b,c", {"weights": "b"}, ("a",), "c"),
+        ("a,b,c", {"x": ("3",), "y": "1"}, ("c",), "a"),
+        ("a,Exam  Score,Time (h)", {"x": ("time",), "y": " exam_score "}, ("Time (h)",), "Exam Score"),
+        ("id,Y,X", {}, ("X",), "Y"),
+        ("Student,Score (y),Hours (x)", {}, ("Hours (x)",), "Score (y)"),
+        ("x1,y,x2", {}, ("x1", "x2"), "y"),
+        ("x,y,x2", {}, ("x",), "y"),
+        ("x,y,xy", {"y": "y"}, ("x",), "y"),
+        ("x,y,age", {}, ("x",), "y"),
+        ("id,a,a", {}, ("a (column 2)",), "a (column 3)"),
+        ("id,\x1b[31mred,__import__('os')", {}, ("[31mred",), "__import__('os')"),
+    ],
+)
+def test_the_choice_of_columns(read, header, options, x, y):
+    table = read(f"{header}\n1,7,3\n2,5,8\n3,6,1\n", **options)
+    assert (table.x, table.y) == (x, y)
+
+
+def test_a_counting_column_is_data_when_it_is_needed(read):
+    assert read("Student,Score\n1,7\n2,5\n").x == ("Student",)
+    assert read("x,y,age\n1,7,3\n2,5,8\n").notes == ("Not used: age.",)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"y": "z"}, "no column 'z'.*'a', 'b', 'b'"), ({"y": "b"}, "2 and 3"), ({"x": ("a",), "y": "A"}, "twice")],
+)
+def test_a_bad_choice_is_explained(read, options, message):
+    with pytest.raises(InputError, match=message):
+        read("a,b,b\n1,2,3\n2,5,7\n", **options)
+
+
+@pytest.mark.parametrize("cell", ["1e1001", "1e-999999999", "9" * 1001, "1/" + "9" * 5000, "1e" + "9" * 5000])
+def test_a_number_past_a_limit_is_not_dropped_as_missing(read, cell):
+    with pytest.raises(LimitError, match="Row 6, column 'y'"):
+        read(FOUR + f"5,{cell}", drop_missing=True)
+
+
+def test_a_missing_file_or_a_folder(tmp_path):
+    for path in (tmp_path, tmp_path / "absent.csv"):
+        with pytest.raises(InputError, match="Cannot read"):
+            read_table(path)
