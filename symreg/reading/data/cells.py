@@ -22,7 +22,7 @@ _NUMBER = re.compile(
     (?: (?:[eE]|\ ?[×x*·]\ ?10\^)(?P<exponent>[-+]?\d+)
       | \ ?[×x*·]\ ?10(?P<raised>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
       | \ ?/\ ?(?P<divisor>\d+) )?
-    \ ?(?P<after>{_UNIT}?)""",
+    (?P<last_sign>-?)\ ?(?P<after>{_UNIT}?)""",
     re.X,
 )
 # Thousands come in threes, or as in India in twos and then a three.
@@ -101,7 +101,7 @@ def written(cell: str) -> Written | None:
     match = _NUMBER.fullmatch(text[1:-1] if bracketed else text)
     if not match:
         return None
-    signs, divisor = match["sign"] + match["inner_sign"], match["divisor"] or "1"
+    signs, divisor = match["sign"] + match["inner_sign"] + match["last_sign"], match["divisor"] or "1"
     # "1 100/3" could be a mixed number.
     if len(signs) + bracketed > 1 or not any(map(int, divisor)) or (match["divisor"] and " " in match["digits"]):
         return None

@@ -12,7 +12,7 @@ from symreg.reading.data.layout import Column
 from symreg.reading.data.options import TableOptions
 
 _IDENTIFIER = re.compile(
-    r"(.* )?id|unnamed:? ?\d*|#|№|index|idx|row ?names?|(s|sl|sr|serial|roll|row)\.? ?(no\.?|number)"
+    r"(.* )?id|unnamed:? ?\d*|date|#|№|index|idx|row ?names?|(s|sl|sr|serial|roll|row)\.? ?(no\.?|number)"
 )
 _COUNTER = re.compile(
     r"|[in]|no\.?|nr\.?|num|number|(row|obs\.?|observation|case|record|subject|student|person|participant|patient"
@@ -20,6 +20,7 @@ _COUNTER = re.compile(
 )
 _X = re.compile(r"x ?(\d*|i)|.*\(x ?\d*\)|x ?\d* ?\(.*\)")
 _Y = re.compile(r"y ?i?|.*\(y\)|y ?\(.*\)")
+_AMOUNT = re.compile(r"[-<>~≈]?[\d.,]+ ?[^\d\s]+")
 _WORKING = re.compile(r"x ?[*·×]? ?y|[xy] ?(\^|\*\*) ?2|xx|yy")
 
 
@@ -47,13 +48,16 @@ def choose(columns: Sequence[Column], options: TableOptions) -> Choice:
     if x and y:
         return Choice(tuple(x), y, weights, ())
 
-    numeric = [column for column in columns if column.numeric and column not in taken]
+    left = [column for column in columns if column not in taken]
+    # A column that was meant to hold numbers must not be passed over in silence for another.
+    faulty = [column for column in left if column.title and not column.numeric and not _is_words(column)]
+    numeric = [c for c in left if c.numeric or (c in faulty and _key(c.title) in ("x", "y") and c.numbers)]
     needed = (not x) + (not y)
-    if len(numeric) < needed:
-        raise InputError(_too_few(columns))
     titled = any(column.title for column in columns)
     free = [column for column in numeric if not (titled and _is_spare(column))]
-    free = free if len(free) >= needed else numeric
+    free = free if len(free) >= needed or faulty else numeric
+    if len(free) < needed:
+        raise InputError(_too_few(columns))
     if not y:
         called_y = [column for column in free if _Y.fullmatch(_key(column.title))]
         called_x = [column for column in free if _X.fullmatch(_key(column.title))]
@@ -73,7 +77,8 @@ def choose(columns: Sequence[Column], options: TableOptions) -> Choice:
             if free[0] not in called_x:
                 raise InputError(_ambiguous([*free, y], "--y, and the predictors with --x (default: all the others)"))
     x = x or free
-    return Choice(tuple(x), y, weights, tuple(column for column in numeric if column not in (*x, y)))
+    unused = [column for column in left if (column in numeric or column in faulty) and column not in (*x, y)]
+    return Choice(tuple(x), y, weights, tuple(unused))
 
 
 def _key(title: str) -> str:
@@ -98,8 +103,14 @@ def _named(columns: Sequence[Column], name: str, option: str) -> Column:
     raise InputError(f"There is no column {quoted(name)} for {option}; the columns are {_listed(columns)}.{hint}")
 
 
+def _is_words(column: Column) -> bool:
+    """Names, dates and the like, as opposed to no values or amounts such as "5 kg"."""
+    texts = [cell for cell in column.cells if is_text(cell)]
+    return bool(texts) and not column.numbers and not all(_AMOUNT.fullmatch(cell) for cell in texts)
+
+
 def _is_spare(column: Column) -> bool:
-    """An identifier, a count of the rows, or a column of working such as xy."""
+    """An identifier, a date, a count of the rows, or a column of working such as xy."""
     key = _key(column.title)
     if _IDENTIFIER.fullmatch(key) or _WORKING.fullmatch(key):
         return True

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 from symreg.errors import InputError
@@ -16,7 +17,7 @@ _UNIT = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """A column, with the cells that it has near the top of the file."""
 
@@ -37,11 +38,11 @@ class Column:
     def label(self) -> str:
         return f"column {quoted(self.title)}" if self.title else self.name
 
-    @property
+    @cached_property
     def numbers(self) -> list[Written]:
         return [number for cell in self.cells if (number := written(cell))]
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
         count = len(self.numbers)
         return count >= max(1, sum(map(is_text, self.cells))) and (bool(self.title) or 2 * count >= len(self.cells))

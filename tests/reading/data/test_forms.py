@@ -38,6 +38,8 @@ NAMED = {
     "dollars": 'Hours studied,Score\n$1.50,"$1,050.50"\n$2,$ 55\n-$3.25,$65\n$4,$1234567',
     "accounts": CLEAN.replace("-3.25", "(3.25)"),
     "euros and percent": "Hours studied;Score\n1,5 %;1.050,5 €\n2 %;55 €\n-3,25 %;65 €\n4 %;1.234.567 €",
+    "trailing minus": CLEAN.replace("-3.25", "3.25-"),
+    "dates as day numbers": beside("Date", "45293", "45294", "45296", "45299"),
     "unicode minus": CLEAN.replace("-", "−"),
     "full-width digits": CLEAN.replace("55", "５５"),
     "scientific": "Hours studied,Score\n15e-1,1.0505E+03\n+2.,5.5×10^1\n-.325e1,6.5 × 10¹\n4.000,1234567",
@@ -66,12 +68,12 @@ NAMED = {
     "pandas csv": FRAME.to_csv(),
     "pandas printout": FRAME.to_string(),
     "R table": '"Hours studied" "Score"\n"1" 1.5 1050.5\n"2" 2 55\n"3" -3.25 65\n"4" 4 1234567\n',
-    "aligned": "Hours studied    Score\n-------------  -------\n  1.5  1,050.5\n  2         55\n -3.25      65\n  4 1234567",
+    "aligned": "Hours studied    Score\n------  -----\n  1.5  1,050.5\n  2         55\n -3.25      65\n  4 1234567",
     "aligned with names": "Name  Hours studied  Score\nAnn Lee 1.5  1050.5\nBob  2  55\nCy  -3.25  65\nDee  4  1234567",
     "markdown": "# Data\n\n| **Hours studied** | Score |\n|:--|--:|\n"
     + "".join(f"| {line.replace(',', ' | ')} |\n" for line in BODY.splitlines()),
     "sideways": "Hours studied,1.5,2,-3.25,4\nScore,1050.5,55,65,1234567\n",
-    "sideways markdown": "| Hours studied | 1.5 | 2 | -3.25 | 4 |\n|-|--|-|-|-|\n| Score | 1050.5 | 55 | 65 | 1234567 |",
+    "sideways markdown": "|Hours studied|1.5|2|-3.25|4|\n|-|--|-|-|-|\n| Score | 1050.5 | 55 | 65 | 1234567 |",
 }
 UNNAMED = {
     "commas": BODY,
