@@ -8,7 +8,19 @@ from symreg.rendering.mathematics.lettering import LETTERINGS, Lettering, letter
 from symreg.rendering.mathematics.plain import TextPrinter
 from symreg.rendering.mathematics.tex import LatexPrinter
 
-__all__ = ["LETTERINGS", "Lettering", "Name", "Number", "Word", "latex", "prose", "suited", "term", "text"]
+__all__ = [
+    "LETTERINGS",
+    "Lettering",
+    "Name",
+    "Number",
+    "Word",
+    "latex",
+    "lettering_named",
+    "prose",
+    "suited",
+    "term",
+    "text",
+]
 
 
 def latex(expression: Any, lettering: Lettering | str | None = None, indices: bool = True) -> str:

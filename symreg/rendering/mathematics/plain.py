@@ -10,6 +10,7 @@ from symreg.formulas.notation import (
     Call,
     Div,
     Group,
+    Matrix,
     Name,
     Number,
     Partial,
@@ -38,6 +39,8 @@ class TextPrinter(Printer):
         letter = unicodedata.normalize("NFC", spelling.letter + ACCENTS.get(spelling.accent, ""))
         if spelling.letter == "1":
             letter = "𝟏"
+        if len(spelling.subscript) > 2 and spelling.superscript:  # R²_adj, since R_adj² would square the j
+            return letter + _raised(spelling.superscript) + _lowered(spelling.subscript)
         return letter + _lowered(spelling.subscript) + _raised(spelling.superscript)
 
     def word(self, text: str) -> str:
@@ -47,10 +50,16 @@ class TextPrinter(Printer):
         spelling = self.spelling(term) if isinstance(term, Name) else None
         return super().is_word(term) or bool(spelling and not set(spelling.subscript) <= SUBSCRIPTS.keys())
 
+    def multiplication(self, left: Term, right: Term) -> str:
+        exponential = isinstance(right, Power) and right.base == Name("e")  # 2e^x could be taken for 2 × 10^x
+        return self.dot if exponential and isinstance(left, Number) else super().multiplication(left, right)
+
     def is_slashed(self, term: Term) -> bool:
         return isinstance(term, Div) or (isinstance(term, Partial) and isinstance(term.body, Name))
 
     def takes_a_power(self, base: Term) -> bool:
+        if isinstance(base, Matrix):
+            return len(base.rows[0]) > 1
         return super().takes_a_power(base) and not (isinstance(base, Word) and not base.text.isidentifier())
 
     def quotient(self, numerator: Term, denominator: Term) -> str:
@@ -61,6 +70,8 @@ class TextPrinter(Printer):
 
     def power(self, base: str, exponent: Term) -> str:
         shown = self.show(exponent)
+        if re.fullmatch(r"\d+\.\d+", shown):
+            return f"{base}^{shown}"
         return base + _raised(shown.replace(" ", "") if set(shown) <= {*SUPERSCRIPTS, " "} else shown)
 
     def root(self, term: Term) -> str:
@@ -99,6 +110,8 @@ class TextPrinter(Printer):
         return f"{above}/{below} {self.wrapped(body, isinstance(body, Add | Div) or is_negative(body))}"
 
     def matrix(self, rows: Sequence[Sequence[str]]) -> str:
+        if len(rows) > 1 and len(rows[0]) == 1:
+            return f"[{', '.join(row[0] for row in rows)}]ᵀ"
         return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
     def cases(self, cases: Sequence[tuple[str, str | None]]) -> str:
@@ -119,9 +132,9 @@ def _lowered(script: str) -> str:
     if set(script) <= SUBSCRIPTS.keys():
         return "".join(SUBSCRIPTS[character] for character in script)
     # Unicode has no subscript y, so Sxx, Sxy and sy are all written on the line.
-    if re.fullmatch("[xy0-9]{1,2}", script):
+    if re.fullmatch("[xyXY0-9]{1,2}", script):
         return script
-    return f"_{script}" if script.isalnum() else f"_({script})"
+    return f"_{script}" if script.isalnum() else f"_{{{script}}}"
 
 
 def _raised(script: str) -> str:

@@ -131,7 +131,9 @@ class Printer(ABC):
 
     def multiplication(self, left: Term, right: Term) -> str:
         left, right = _edge(left, -1), _edge(right, 0)
-        if is_numeric(right) and not isinstance(right, Matrix):
+        if isinstance(left, Matrix) or isinstance(right, Matrix):
+            return " "
+        if is_numeric(right):
             return self.times if is_numeric(left) else self.beside if isinstance(right, Group) else self.dot
         if isinstance(right, Number | Div) or self.is_word(left) or self.is_word(right):
             return self.dot if not isinstance(right, Div) or is_numeric(left) else self.beside
@@ -227,6 +229,8 @@ def _coefficient(term: Term) -> str | None:
     """The subscript of the β that a term starts with."""
     if isinstance(term, Neg):
         return _coefficient(term.term)
+    if isinstance(term, Div) and isinstance(term.numerator, Number):
+        return _coefficient(term.numerator)
     if isinstance(term, Mul):
         return "1" if _coefficient(term.factors[0]) == "1" else None
     spelling = spell(term.name if isinstance(term, Name) else term.stands_for if isinstance(term, Number) else "")
