@@ -9,6 +9,7 @@ import click
 from symreg import __version__
 from symreg.cli.check import check
 from symreg.cli.derive import derive
+from symreg.cli.exercise import exercise
 from symreg.cli.fit import fit
 from symreg.cli.output import UNUSABLE, complain, explain
 from symreg.rendering.characters import inert
@@ -64,5 +65,5 @@ def main() -> None:
     """
 
 
-for _command in (check, fit, derive):
+for _command in (check, fit, derive, exercise):
     main.add_command(_command)
