@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from symreg.fitting.data import Column, Known, Reread, Source
-from symreg.fitting.numbers import FLOAT_DIGITS, Reading, is_short, ratio
+from symreg.fitting.numbers import FLOAT_DIGITS, Reading, is_short, ratio, shortest
 
 Array: TypeAlias = np.ndarray[Any, Any]
 
@@ -30,6 +30,8 @@ class Floats:
         self.forced = reading is not None
         self.reading: Reading = reading or ("decimal" if all(map(is_short, values[:_SAMPLE])) else "binary")
         self.digits = np.finfo(values.dtype).precision
+        # Subnormal floats hold fewer digits than the rest, and are read one by one.
+        self.most_places = -int(np.log10(np.finfo(values.dtype).tiny))
         self.places = 0
 
     def rows(self, start: int, stop: int) -> Column:
@@ -43,7 +45,7 @@ class Floats:
     def _with_common_places(self, block: Array) -> Column | None:
         """The usual case. Division rounds correctly, so m/10ᵏ == v shows that v is the float for that decimal."""
         wide = block.astype(np.float64, copy=False)
-        while self.places <= _EXACT_POWER:
+        while self.places <= min(_EXACT_POWER, self.most_places):
             scale = _POWERS[self.places]
             whole = wide * scale
             np.rint(whole, out=whole)
@@ -52,22 +54,26 @@ class Floats:
             wrong = (whole / scale).astype(block.dtype, copy=False) != block
             if not wrong[first := wrong.argmax()]:
                 return Column(whole.astype(np.int64), 10**self.places)
-            self.places = max(self.places + 1, -int(Decimal(str(block[first])).as_tuple().exponent))
+            self.places = max(self.places + 1, -int(Decimal(shortest(block[first])).as_tuple().exponent))
         self.places = 0
         return None
 
     def _with_own_places(self, block: Array) -> Column:
         wide = block.astype(np.float64, copy=False)
         first = np.floor(np.log10(np.abs(wide), where=wide != 0, out=np.zeros(len(wide)))).astype(np.int64)
-        places = np.clip(self.digits - 1 - first, 0, _EXACT_POWER)
-        whole = np.rint(wide * _POWERS[places])
-        right = ((whole / _POWERS[places]).astype(block.dtype) == block) & (np.abs(whole) < 10.0**self.digits)
+        places = np.minimum(self.digits - 1 - first, self.most_places)
+        whole = np.rint(wide * 10.0**places)
+        back = whole / _POWERS.take(places, mode="clip")
+        if len(far := np.flatnonzero((places < 0) | (places > _EXACT_POWER))):
+            pairs = zip(whole[far].astype(np.int64).tolist(), (-places[far]).tolist(), strict=True)
+            back[far] = [float(f"{mantissa}e{exponent}") for mantissa, exponent in pairs]
+        right = (back.astype(block.dtype) == block) & (np.abs(whole) < 10.0**self.digits)
         mantissas = np.where(right, whole, 0).astype(np.int64)
         for row in np.flatnonzero(~right):
             if not self.forced and not is_short(block[row]):
                 self.reading = "binary"
                 raise Reread
-            written = Decimal(str(block[row]))
+            written = Decimal(shortest(block[row]))
             places[row] = max(-int(written.as_tuple().exponent), FLOAT_DIGITS - 1 - written.adjusted())
             top, bottom = ratio(block[row], "decimal")
             shift = int(places[row])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from flint import arb, arb_mat, ctx
@@ -33,13 +32,11 @@ def fit_curve(model: str, design: Design, data: Data, moments: Moments) -> Fit:
                 f"{name}, row {data.row_number(row)}: {brief(value)} has no logarithm, "
                 f"and the {model} model needs every value of {name} above 0"
             )
-    sums = cache(lambda bits: _products(columns, logged, weights, bits))
-    reals = matrices.entries(lambda bits: sums(max(bits, _LEAST_BITS)), design.p + 2)
+    real = matrices.entries(lambda bits: _products(columns, logged, weights, bits), _LEAST_BITS)
     # Sums that involve no logarithm are known exactly.
     inexact = [False, *logged]
-    products = tuple(
-        tuple(real if inexact[j] or inexact[k] else moments.products[j][k] for k, real in enumerate(row))
-        for j, row in enumerate(reals)
+    products = matrices.tabulate(
+        lambda j, k: real(j, k) if inexact[j] or inexact[k] else moments.products[j][k], len(inexact)
     )
     return least_squares(model, design, moments.n, products)
 

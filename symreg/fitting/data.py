@@ -11,6 +11,7 @@ from symreg.errors import LimitError
 from symreg.fitting.design import Design
 from symreg.fitting.numbers import Reading
 
+BLOCK_ROWS = 8192  # taken at a time, so that the working arrays stay in the cache
 _DENOMINATOR_BITS = 50_000
 
 
@@ -64,6 +65,18 @@ class Column(NamedTuple):
     def rows(self, start: int, stop: int) -> "Column":
         tens = None if self.tens is None else self.tens[start:stop]
         return Column(self.numerators[start:stop], self.denominator, tens)
+
+    def take(self, rows: Any) -> "Column":
+        """Some rows of an array."""
+        return Column(self.numerators[rows], self.denominator, None if self.tens is None else self.tens[rows])
+
+
+class Scaled(NamedTuple):
+    """A matrix of fractions: integers, each over the denominators of its row and of its column."""
+
+    integers: list[list[int]]
+    rows: list[int]
+    columns: list[int]
 
 
 class Source(Protocol):

@@ -63,5 +63,5 @@ class Design:
         for name, value in zip(self.predictors, at, strict=True):
             if self.log_x and value <= 0:
                 raise InputError(f"a power curve needs {name} above 0, not {brief(value)}")
-            row += [log(value)] if self.log_x else [value**power for power in range(1, self.degree + 1)]
+            row += [log(value)] if self.log_x else [value, *(value**k for k in range(2, self.degree + 1))]
         return row

@@ -80,7 +80,7 @@ def named_columns(x: Any) -> tuple[list[tuple[str, Any]], bool]:
         return [(_name(getattr(x, "name", None), "x"), values)], False
     else:
         # One pass over the whole matrix is much faster than one down each strided column.
-        finite = bool(sys.modules["numpy"].isfinite(values).all())
+        finite = values.dtype.kind != "f" or bool(sys.modules["numpy"].isfinite(values).all())
         columns = list(values.T)
     return [("x" if len(columns) == 1 else f"x{j}", column) for j, column in enumerate(columns, 1)], finite
 

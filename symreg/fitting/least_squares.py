@@ -19,20 +19,21 @@ from symreg.formulas.reals import Number
 def least_squares(model: str, design: Design, n: int, products: Matrix) -> Fit:
     """Minimise SSE, given the sums of products over (1, terms, y)."""
     gram, xty = normal_equations(design, products)
-    require_full_rank(design, n, gram)
+    require_rows(design, n, len(gram))
     known = _sums(design, n, products) | degrees_of_freedom(design, n)
     is_line = design.p == 1 and design.has_intercept and design.weights is None
     rows = matrices.exact_rows(gram)
-    estimates: Sequence[Any]
-    if not rows or not matrices.is_exact(xty):
-        estimates = [matrices.dot(row, xty) for row in matrices.inverse(gram)]
-        known |= {"intercept": estimates[0], "slope": estimates[1]} if is_line else {}
-    elif is_line:
-        values = catalogue.values(known)
-        known |= {key: values[key] for key in ("intercept", "slope")}
-        estimates = known["intercept"], known["slope"]
-    else:
-        estimates = solvers.solve(rows, xty) or ()
+    estimates: Sequence[Number] | None = None
+    if rows and matrices.is_exact(xty) and not is_line:
+        estimates = solvers.solve(rows, xty)
+    if estimates is None:
+        require_full_rank(design, n, gram)
+        if is_line:
+            values = catalogue.values(known)
+            known |= {key: values[key] for key in ("intercept", "slope")}
+            estimates = known["intercept"], known["slope"]
+        else:
+            estimates = matrices.times(matrices.inverse(gram), xty)
     if not is_line:
         known |= {"sst": _total(design, products), "sse": products[-1][-1] - matrices.dot(estimates, xty)}
     return Fit(model, design, n, tuple(estimates), gram, xty, known, is_line)
@@ -95,7 +96,7 @@ def require_full_rank(design: Design, n: int, gram: Matrix) -> None:
     elif matrices.is_singular(gram):
         first = next(j for j in range(len(terms)) if matrices.is_singular(tuple(r[: j + 1] for r in gram[: j + 1])))
         inverse = matrices.inverse(tuple(row[:first] for row in gram[:first])) if first else ()
-        raise InputError(_explain(design, first, [matrices.dot(row, gram[first][:first]) for row in inverse]))
+        raise InputError(_explain(design, first, matrices.times(inverse, gram[first][:first])))
 
 
 def _explain(design: Design, index: int, combination: Sequence[Number]) -> str:

@@ -1,10 +1,10 @@
 """Exact sums of products at the speed of BLAS.
 
-Each column is cut into limbs: integers of at most 2²⁰, held in floats. A sum of 2¹³ products of limbs is at most 2⁵³,
-so a floating-point matrix product of one block cannot round, in whatever order it adds.
+Each column is cut into limbs: integers of at most 2²², held in floats. A sum of 2⁹ products of limbs is at most 2⁵³,
+so a floating-point matrix product over 512 rows cannot round, in whatever order it adds. Those sums add as integers.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import frexp
 from typing import NamedTuple
@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from symreg.fitting.arrays import Array
-from symreg.fitting.data import Column
+from symreg.fitting.data import BLOCK_ROWS, Column, Scaled
 
-WIDTH = 20
-ROWS = 2 ** (53 - 2 * WIDTH)
+WIDTH = 22
 _BASE = float(2**WIDTH)
-_BLOCKS = 1000  # of sums up to 2⁵³ that an int64 can add
+_RUN = 2 ** (53 - 2 * WIDTH)  # rows in one floating-point product
+_BLOCKS = 2 ** (63 - 2 * WIDTH) // BLOCK_ROWS - 1  # that an int64 can add
 _MOST_LIMBS = 2000  # in a row; past this, big integers are the better tool
-_LAYOUTS = 16  # kept apart before they are turned into integers
+_LAYOUTS = 16  # kept apart before they are turned into big integers
 
 
 class Limbs(NamedTuple):
@@ -31,64 +31,125 @@ class Limbs(NamedTuple):
 
 
 class _TooWide(Exception):
-    pass
+    """The magnitudes in a block lie too far apart for limbs."""
 
 
 _Layout = tuple[tuple[int, int, int], ...]  # the limb count, exponent and denominator of each column
-Scaled = tuple[list[list[int]], list[int], list[int]]  # integers, and the denominators of their rows and columns
 
 
 class Accumulator:
-    """Adds up blocks of cross-products over (1, the powers of each predictor, y)."""
+    """Adds up blocks of cross-products over (1, the powers of each predictor, y).
 
-    def __init__(self, degree: int) -> None:
-        self._degree = degree
+    A block holds the predictors, the response and any weights. `in_integers` takes those that limbs do not suit.
+    """
+
+    def __init__(self, degree: int, weighted: bool, in_integers: Callable[[Sequence[Column]], Scaled]) -> None:
+        self._degree, self._weighted, self._in_integers = degree, weighted, in_integers
         self._sums: dict[tuple[_Layout, _Layout], tuple[Array, int]] = {}
         self._done: list[Scaled] = []
-        self._buffers = [np.empty((0, ROWS)), np.empty((0, ROWS))]
+        self._buffers = [np.empty((0, 0)), np.empty((0, 0))]
+        self._waiting: dict[object, list[list[Column]]] = {}
+        self._waiting_rows = 0
 
-    def add(self, predictors: Sequence[Column], response: Column, weights: Column | None) -> bool:
-        """Take in up to ROWS rows, or return False if their magnitudes lie too far apart."""
+    def add(self, block: Sequence[Column]) -> None:
+        """Take in up to BLOCK_ROWS rows. The few that would cost a whole column another limb wait to go together."""
+        self._add(block, [])
+        if self._waiting_rows > BLOCK_ROWS // 2:
+            self._add_waiting()
+
+    def totals(self, finish: bool) -> list[Scaled]:
+        """Hand over the sums that have become big integers; with `finish`, all of them."""
+        if finish:
+            self._add_waiting()
+            self._settle()
+        done, self._done = self._done, []
+        return done
+
+    def _add(self, block: Sequence[Column], unfinished: list[Array] | None) -> None:
         try:
-            right = [Limbs([np.ones(len(response.numerators))])]
-            for column in predictors:
-                right.append(first := _cut(column))
-                for _ in range(1, self._degree):
-                    right.append(_multiply(right[-1], first))
-                if sum(len(limbs.digits) for limbs in right) > _MOST_LIMBS:
-                    return False
-            right.append(_cut(response))
-            scale = weights and _cut(weights)
-            left = [_multiply(limbs, scale) for limbs in right] if scale else right
+            arrays = list(map(_as_array, block))
+            left, right = self._terms([_cut(column, unfinished) for column in arrays])
         except _TooWide:
-            return False
+            self._done.append(self._in_integers(block))
+            return
         stacked = self._stack(right, 0)
-        block = ((stacked if left is right else self._stack(left, 1)) @ stacked.T).astype(np.int64)
+        if unfinished:
+            rows = np.unique(np.concatenate(unfinished))
+            stacked[:, rows] = 0
+            kind = tuple((tops.dtype, bottom, tens is None) for tops, bottom, tens in arrays)
+            self._waiting.setdefault(kind, []).append([column.take(rows) for column in arrays])
+            self._waiting_rows += len(rows)
         key = _layout(left), _layout(right)
         total, count = self._sums.get(key, (0, 0))
-        self._sums[key] = block + total, count + 1
-        if count == _BLOCKS or len(self._sums) > _LAYOUTS:
+        self._sums[key] = total + _product(stacked if left is right else self._stack(left, 1), stacked), count + 1
+        if count + 1 == _BLOCKS or len(self._sums) > _LAYOUTS:
             self._settle()
-        return True
 
-    def totals(self) -> Iterator[Scaled]:
-        self._settle()
-        yield from self._done
+    def _add_waiting(self) -> None:
+        for blocks in self._waiting.values():
+            joined = [_concatenate(parts) for parts in zip(*blocks, strict=True)]
+            for start in range(0, len(joined[0].numerators), BLOCK_ROWS):
+                self._add([column.rows(start, start + BLOCK_ROWS) for column in joined], None)
+        self._waiting, self._waiting_rows = {}, 0
+
+    def _terms(self, columns: list[Limbs]) -> tuple[list[Limbs], list[Limbs]]:
+        """The columns of WX and of X, where X ends with y."""
+        weights = columns.pop() if self._weighted else None
+        terms, count = [Limbs([np.ones(len(columns[0].digits[0]))])], 0
+        for column in columns[:-1]:
+            for power in range(self._degree):
+                terms.append(_multiply(terms[-1], column) if power else column)
+                if (count := count + len(terms[-1].digits)) > _MOST_LIMBS:
+                    raise _TooWide
+        terms.append(columns[-1])
+        return [weights, *(_multiply(term, weights) for term in terms[1:])] if weights else terms, terms
 
     def _stack(self, columns: Sequence[Limbs], side: int) -> Array:
+        """One limb a row, padded with zeros to whole runs. Fresh memory is slow, so the buffer is kept."""
         digits = [digit for limbs in columns for digit in limbs.digits]
-        if len(self._buffers[side]) < len(digits) or self._buffers[side].shape[1] != len(digits[0]):
-            self._buffers[side] = np.empty((len(digits), len(digits[0])))
-        stacked = self._buffers[side][: len(digits)]
-        np.concatenate(digits, out=stacked.reshape(-1))
+        length = len(digits[0])
+        padded = length + -length % _RUN if length > _RUN else length
+        if len(self._buffers[side]) < len(digits) or self._buffers[side].shape[1] < padded:
+            self._buffers[side] = np.empty((len(digits), padded))
+        stacked = self._buffers[side][: len(digits), :padded]
+        for row, digit in zip(stacked[:, :length], digits, strict=True):
+            row[:] = digit
+        stacked[:, length:] = 0
         return stacked
 
     def _settle(self) -> None:
         for (left, right), (total, _) in self._sums.items():
             rows, row_denominators = _join(total.astype(object), left)
             columns, column_denominators = _join(rows.T, right)
-            self._done.append((columns.T.tolist(), row_denominators, column_denominators))
+            self._done.append(Scaled(columns.T.tolist(), row_denominators, column_denominators))
         self._sums.clear()
+
+
+def _product(left: Array, right: Array) -> Array:
+    """left·rightᵀ as int64, a run of rows at a time."""
+    # On half runs of a narrow matrix BLAS keeps to one thread, and does not stall when the other cores are busy.
+    run = right.shape[1] if right.shape[1] <= _RUN else _RUN // 2 if len(right) <= 40 else _RUN
+    lefts, rights = (side.reshape(len(side), -1, run).transpose(1, 0, 2) for side in (left, right))
+    step = max(1, 2**17 // (len(left) * len(right)))
+    total = np.zeros((len(left), len(right)), np.int64)
+    for start in range(0, len(lefts), step):
+        runs = slice(start, start + step)
+        total += (lefts[runs] @ rights[runs].transpose(0, 2, 1)).astype(np.int64).sum(axis=0)
+    return total
+
+
+def _as_array(column: Column) -> Column:
+    if not isinstance(column.numerators, list):
+        return column
+    try:
+        return column._replace(numerators=np.array(column.numerators, dtype=np.int64))
+    except OverflowError:
+        raise _TooWide from None
+
+
+def _concatenate(parts: Sequence[Column]) -> Column:
+    tens = None if parts[0].tens is None else np.concatenate([part.tens for part in parts])
+    return Column(np.concatenate([part.numerators for part in parts]), parts[0].denominator, tens)
 
 
 def _layout(columns: Sequence[Limbs]) -> _Layout:
@@ -103,14 +164,9 @@ def _join(sums: Array, layout: _Layout) -> tuple[Array, list[int]]:
     return joined, [denominator << max(-exponent, 0) for _, exponent, denominator in layout]
 
 
-def _cut(column: Column) -> Limbs:
+def _cut(column: Column, unfinished: list[Array] | None) -> Limbs:
     values = column.numerators
-    if isinstance(values, list):
-        try:
-            values = np.array(values, dtype=np.int64)
-        except OverflowError:
-            raise _TooWide from None
-    digits, exponent = _cut_floats(values) if values.dtype.kind == "f" else (_cut_integers(values), 0)
+    digits, exponent = _cut_floats(values, unfinished) if values.dtype.kind == "f" else (_cut_integers(values), 0)
     limbs = Limbs(digits, exponent, column.denominator)
     if column.tens is None:
         return limbs
@@ -128,8 +184,8 @@ def _cut_integers(values: Array) -> list[Array]:
     return [*digits, values.astype(np.float64)]
 
 
-def _cut_floats(values: Array) -> tuple[list[Array], int]:
-    """Limbs from the top down, until nothing is left. Every operation here is exact."""
+def _cut_floats(values: Array, unfinished: list[Array] | None) -> tuple[list[Array], int]:
+    """Limbs from the top down, until nothing is left but in a few rows, which are added to `unfinished`."""
     top = frexp(max(values.max(), -values.min()))[1]
     exponent = top + -top % 4 - WIDTH  # rounded up, so that most blocks of a column share a layout
     if abs(exponent) > 900:
@@ -140,8 +196,14 @@ def _cut_floats(values: Array) -> tuple[list[Array], int]:
     digits = [np.rint(rest)]
     while True:
         rest -= digits[-1]
-        if not (rest[0] or rest[-1] or (rest != 0).any()):
-            return digits[::-1], exponent
+        if not (rest[0] and rest[-1]):
+            left = rest != 0
+            count = int(np.count_nonzero(left))
+            if count and unfinished is not None and count <= len(rest) // 128:
+                unfinished.append(left.nonzero()[0])
+                count = 0
+            if not count:
+                return digits[::-1], exponent
         rest *= _BASE
         digits.append(np.rint(rest))
         exponent -= WIDTH

@@ -8,9 +8,9 @@ maximum lies within 2ν of β and within 4Rν² of the end of Newton's step.
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from itertools import compress
-from operator import mul
+from operator import add, mul
 from typing import Any, NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpz_mat
@@ -27,6 +27,7 @@ from symreg.fitting.separation import find_separation
 from symreg.formulas.reals import Ball, Number, Real, log
 
 _STEPS = 500
+_ROWS = 1024  # turned into balls at a time
 
 
 class _Maximum(NamedTuple):
@@ -68,7 +69,7 @@ def fit_logistic(design: Design, data: Data, moments: Moments) -> Fit:
     likelihood = Likelihood(
         Real(lambda bits: maximum(bits).log_likelihood),
         null,
-        matrices.entries(lambda bits: maximum(bits).information, len(terms)),
+        matrices.tabulate(matrices.entries(lambda bits: maximum(bits).information), len(terms)),
     )
     known = {"n": Fraction(moments.n), **degrees_of_freedom(design, moments.n)}
     estimates = tuple(map(estimate, range(len(terms))))
@@ -83,7 +84,9 @@ def _require_overlap(design: Design, signed: Sequence[Column], total: Fraction, 
     if found:
         direction = [value * column.denominator for value, column in zip(found.direction, signed, strict=True)]
         unit = max(map(abs, direction[design.has_intercept :]))
-        rule = combination_text([(term, d / unit) for term, d in zip(design.terms, direction, strict=True) if d])
+        rule = combination_text(
+            [(term, Fraction(d, unit)) for term, d in zip(design.terms, direction, strict=True) if d]
+        )
         raise InputError(
             f"{'complete' if found.complete else 'quasi-complete'} separation: {y} is 1 wherever {rule} is above 0, "
             f"and 0 wherever it is below, {consequence}"
@@ -106,9 +109,10 @@ class _Newton:
     def __init__(self, columns: Sequence[Column], weights: Column) -> None:
         self.scales = [column.denominator for column in columns]
         self.weights = weights
-        self.transposed = arb_mat(fmpz_mat([column.numerators for column in columns]))
-        self.rows = self.transposed.transpose()
-        self.columns = self.transposed.tolist()
+        spans = [(start, start + _ROWS) for start in range(0, len(weights.numerators), _ROWS)]
+        self.blocks = [
+            (fmpz_mat([column.rows(*span).numerators for column in columns]), weights.rows(*span)) for span in spans
+        ]
         self.largest = [max(max(tops), -min(tops)) for tops, _, _ in columns]
         self.beta = arb_mat([[arb(b) / top] for b, top in zip(self._start(columns), self.largest, strict=True)]).mid()
 
@@ -142,17 +146,8 @@ class _Newton:
             step /= 2
 
     def _evaluate(self, beta: Any) -> _Point:
-        odds = list(map(arb.exp, (self.rows * -beta).entries()))
-        right = [1 / (1 + value) for value in odds]
-        wrong = list(map(mul, odds, right))
-        logs = list(map(arb.log, right))
-        tops, bottom, _ = self.weights
-        if any(top != bottom for top in tops):
-            weights = [arb(top) / bottom for top in tops]
-            wrong, logs = list(map(mul, wrong, weights)), list(map(mul, logs, weights))
-        variances = list(map(mul, wrong, right))
-        information = arb_mat([list(map(mul, column, variances)) for column in self.columns]) * self.rows
-        return _Point(beta, sum(logs), self.transposed * arb_mat(len(wrong), 1, wrong), information)
+        parts = zip(*(_block_terms(*block, beta) for block in self.blocks), strict=True)
+        return _Point(beta, *(reduce(add, terms) for terms in parts))
 
     def _enclose(self, point: _Point, step: Any, spreads: list[Ball], reach: Ball, decrement: Ball) -> _Maximum:
         def within(radius: Ball) -> Ball:
@@ -189,3 +184,22 @@ class _Newton:
         except (ArithmeticError, np.linalg.LinAlgError):
             pass
         return zeros
+
+
+def _block_terms(columns: Any, weights: Column, beta: Any) -> tuple[Ball, Any, Any]:
+    """What some rows add to the log-likelihood, its gradient and the information."""
+    transposed = arb_mat(columns)
+    rows = transposed.transpose()
+    odds = list(map(arb.exp, (rows * -beta).entries()))
+    right = [1 / (1 + value) for value in odds]
+    wrong = list(map(mul, odds, right))
+    tops, bottom, _ = weights
+    if all(top == bottom for top in tops):
+        log_likelihood = reduce(mul, right).log()
+    else:
+        shares = [arb(top) / bottom for top in tops]
+        wrong = list(map(mul, wrong, shares))
+        log_likelihood = sum(map(mul, map(arb.log, right), shares))
+    variances = list(map(mul, wrong, right))
+    information = arb_mat([list(map(mul, column, variances)) for column in transposed.tolist()]) * rows
+    return log_likelihood, transposed * arb_mat(len(wrong), 1, wrong), information

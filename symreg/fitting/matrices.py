@@ -11,10 +11,13 @@ from symreg.fitting import solvers
 from symreg.formulas.reals import Number, Real, enclose
 
 Matrix: TypeAlias = tuple[tuple[Number, ...], ...]
+Entries: TypeAlias = Callable[[int, int], Number]
+
+_QUICK = 2_000_000  # size² × bits of the determinant, up to which an exact inverse takes some hundredths of a second
 
 
 def is_exact(values: Sequence[Number]) -> TypeGuard[Sequence[Fraction]]:
-    return not any(isinstance(value, Real) for value in values)
+    return set(map(type, values)) <= {Fraction}
 
 
 def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
@@ -24,7 +27,13 @@ def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
     return Real(lambda bits: sum(enclose(a, bits) * enclose(b, bits) for a, b in zip(left, right, strict=True)))
 
 
-def exact_rows(matrix: Matrix) -> list[Sequence[Fraction]] | None:
+def times(matrix: Sequence[Sequence[Number]], vector: Sequence[Number]) -> list[Number]:
+    if is_exact(vector) and (rows := exact_rows(matrix)):
+        return list(solvers.times(rows, vector))
+    return [dot(row, vector) for row in matrix]
+
+
+def exact_rows(matrix: Sequence[Sequence[Number]]) -> list[Sequence[Fraction]] | None:
     """The rows, if every entry is a fraction."""
     rows = [row for row in matrix if is_exact(row)]
     return rows if len(rows) == len(matrix) else None
@@ -32,15 +41,19 @@ def exact_rows(matrix: Matrix) -> list[Sequence[Fraction]] | None:
 
 def inverse(gram: Matrix) -> Matrix:
     """The inverse of a positive definite matrix."""
-    if (rows := exact_rows(gram)) and (exact := solvers.inverse(rows)):
-        return tuple(map(tuple, exact))
-    return enclosed_inverse(gram)
+    return tabulate(inverse_entries(gram, quick=False), len(gram))
 
 
-def enclosed_inverse(gram: Matrix) -> Matrix:
-    """The inverse of a positive definite matrix, as reals. It takes as much precision as the conditioning needs."""
+def inverse_entries(gram: Matrix, quick: bool) -> Entries:
+    """The same, an entry at a time. With `quick`, reals stand in for fractions that would have thousands of digits."""
+    if rows := exact_rows(gram):
+        bits = sum(max(row[j].numerator, row[j].denominator).bit_length() for j, row in enumerate(rows))
+        if not quick or len(rows) ** 2 * bits <= _QUICK:
+            exact = solvers.flint_matrix(rows).inv()
+            return lambda j, k: solvers.fraction(exact[j, k])
 
     def compute(bits: int) -> Any:
+        # Take as much precision as the conditioning needs.
         working = bits
         while True:
             with ctx.workprec(working):
@@ -49,21 +62,21 @@ def enclosed_inverse(gram: Matrix) -> Matrix:
                 return result
             working *= 2
 
-    return entries(compute, len(gram))
+    return entries(compute, least_bits=256 if rows else 0)
+
+
+def tabulate(entry: Entries, size: int) -> Matrix:
+    return tuple(tuple(entry(j, k) for k in range(size)) for j in range(size))
 
 
 def is_singular(matrix: Matrix) -> bool:
     return not Real(lambda bits: _balls(matrix, bits).det())
 
 
-def entries(compute: Callable[[int], Any], size: int) -> Matrix:
-    """The entries of a square matrix of balls that is computed whole, once for each precision."""
+def entries(compute: Callable[[int], Any], least_bits: int = 0) -> Entries:
+    """The entries of a matrix of balls that is computed whole, once for each precision from `least_bits` up."""
     compute = cache(compute)
-
-    def entry(j: int, k: int) -> Real:
-        return Real(lambda bits: compute(bits)[j, k])
-
-    return tuple(tuple(entry(j, k) for k in range(size)) for j in range(size))
+    return lambda j, k: Real(lambda bits: compute(max(bits, least_bits))[j, k])
 
 
 def _balls(matrix: Matrix, bits: int) -> Any:

@@ -46,6 +46,8 @@ def ratios(
 ) -> tuple[list[tuple[int, int]], Reading]:
     """The numerator and denominator of each value, and the reading that gave them."""
     kinds = set(map(type, values))
+    if kinds <= {int, Fraction}:
+        return [value.as_integer_ratio() for value in values], "exact"
     if not any(_is_float(kind) for kind in kinds):
         reading = "decimal" if any(issubclass(kind, str | Decimal) for kind in kinds) else "exact"
     elif reading is None:
@@ -65,7 +67,7 @@ def ratio(value: Any, reading: Reading) -> tuple[int, int]:
     if kind is int or kind is Fraction:
         return value.numerator, value.denominator
     if _is_float(kind) and isfinite(value):
-        return Decimal(str(value)).as_integer_ratio() if reading == "decimal" else value.as_integer_ratio()
+        return Decimal(shortest(value)).as_integer_ratio() if reading == "decimal" else value.as_integer_ratio()
     if is_missing(value):
         raise InputError("the value is missing")
     if isinstance(value, str | Decimal):
@@ -79,11 +81,16 @@ def ratio(value: Any, reading: Reading) -> tuple[int, int]:
     raise InputError(f"{_shown(value)} is not a {'finite ' if _is_float(kind) else ''}number")
 
 
+def shortest(value: Any) -> str:
+    """The shortest decimal that gives a float back."""
+    return float.__repr__(value) if isinstance(value, float) else str(value)
+
+
 def is_short(value: Any) -> bool:
     """Whether a value, if it is a float, is one that a short decimal gives."""
     if not _is_float(type(value)):
         return True
-    digits = str(value).partition("e")[0].replace(".", "").strip("-0")
+    digits = shortest(value).partition("e")[0].replace(".", "").strip("-0")
     return len(digits) <= {"float32": 6, "float16": 3}.get(type(value).__name__, FLOAT_DIGITS)
 
 

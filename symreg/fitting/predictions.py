@@ -1,6 +1,6 @@
 """A fit's value at new points, with its intervals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +8,7 @@ from symreg.errors import InputError
 from symreg.fitting.design import Design
 from symreg.fitting.inference import Interval, Prediction, interval, lookup
 from symreg.fitting.inputs import is_sequence, named_columns
-from symreg.fitting.matrices import dot
+from symreg.fitting.matrices import dot, times
 from symreg.fitting.numbers import exact, exact_column
 from symreg.formulas import catalogue
 from symreg.formulas.reals import Number, exp
@@ -41,9 +41,9 @@ def points(design: Design, x: Any) -> tuple[list[tuple[Fraction, ...]], bool]:
     return list(zip(*columns, strict=True)), True
 
 
-def response_at(fit: "Fit", at: tuple[Fraction, ...]) -> Number:
-    """The fitted value on the scale of y."""
-    return _to_response(fit, dot(fit.estimates, fit.design.row(at)))
+def responses(fit: "Fit", rows: Iterable[tuple[Fraction, ...]]) -> tuple[Number, ...]:
+    """The fitted values on the scale of y."""
+    return tuple(_to_response(fit, linear) for linear in times(list(map(fit.design.row, rows)), fit.estimates))
 
 
 def predict_with_intervals(fit: "Fit", x: Any, level: Fraction) -> Prediction:
@@ -57,8 +57,7 @@ def predict_with_intervals(fit: "Fit", x: Any, level: Fraction) -> Prediction:
         if fit.is_line:
             values = fit.values(x0=row[-1])
         else:
-            leverage = dot(row, [dot(row, column) for column in fit.quick_inverse])
-            values = catalogue.values({"mse": fit.dispersion, "leverage": leverage}, simple=False)
+            values = catalogue.values({"mse": fit.dispersion, "leverage": fit.leverage(row)}, simple=False)
         se_mean = lookup(values, "se_mean")
         se_prediction = None if fit.likelihood else lookup(values, "se_prediction")
 

@@ -4,23 +4,20 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from operator import add, mul
-from typing import TYPE_CHECKING, TypeAlias
+from functools import partial
+from math import lcm
+from operator import add, floordiv, mul
+from typing import TypeAlias
 
 from flint import fmpz_mat
 
 from symreg.errors import InputError, LimitError
-from symreg.fitting.data import Column, Data, Reread
+from symreg.fitting.data import BLOCK_ROWS, Column, Data, Reread, Scaled
 from symreg.fitting.design import Design
 from symreg.fitting.numbers import Reading, brief
 
-if TYPE_CHECKING:
-    from symreg.fitting.limbs import Scaled
-
 Products: TypeAlias = tuple[tuple[Fraction, ...], ...]
 
-_ROWS = 8192
 _ROW_BITS = 200_000  # over all the terms of one row; exact coefficients are about twice as long
 
 
@@ -76,8 +73,8 @@ class Moments:
 def reduce_data(data: Data) -> Moments:
     """The moments of rows that are in memory."""
     while True:
-        starts = range(0, len(data), _ROWS)
-        blocks = ([source.rows(start, start + _ROWS) for source in data.sources] for start in starts)
+        starts = range(0, len(data), BLOCK_ROWS)
+        blocks = ([source.rows(start, start + BLOCK_ROWS) for source in data.sources] for start in starts)
         try:
             n, products = reduce_blocks(data.design, blocks, data.row_number)
         except Reread:
@@ -89,34 +86,27 @@ def reduce_blocks(
     design: Design, blocks: Iterable[Sequence[Column]], row_number: Callable[[int], int]
 ) -> tuple[int, Products]:
     """The number of rows that count, and their sums of products."""
-    count, seen, n = len(design.predictors), 0, 0
-    totals: list[Products] = []
+    n = seen = 0
+    total = None
     accumulator = None
     for block in _pieces(blocks):
         length = len(block[0].numerators)
-        weights = None if design.weights is None else block[-1]
-        if weights:
-            tops = weights.numerators
-            if (min(tops) if isinstance(tops, list) else tops.min()) < 0:
-                row, value = next((row, value) for row, value in enumerate(weights.fractions()) if value < 0)
-                raise InputError(
-                    f"{design.weights}, row {row_number(seen + row)}: the weight {brief(value)} is negative"
-                )
-            n -= tops.count(0) if isinstance(tops, list) else int((tops == 0).sum())
-        n, seen = n + length, seen + length
+        n += length if design.weights is None else _count_weights(design.weights, block[-1], seen, row_number)
+        seen += length
         # NumPy takes longer to load, and its calls to start, than a small block takes in plain integers.
-        if length >= 100 and "numpy" in sys.modules:
+        if length < 100 or "numpy" not in sys.modules:
+            total = _add_scaled(total, [_in_integers(design, block)])
+            continue
+        if accumulator is None:
             from symreg.fitting.limbs import Accumulator
 
-            accumulator = accumulator or Accumulator(design.degree)
-            if accumulator.add(block[:count], block[count], weights):
-                continue
-        part = _fractions(_in_integers(block[:count], block[count], weights, design.degree))
-        totals = [reduce(_add, totals, part)]
+            accumulator = Accumulator(design.degree, design.weights is not None, partial(_in_integers, design))
+        accumulator.add(block)
+        total = _add_scaled(total, accumulator.totals(finish=False))
     if accumulator:
-        totals += map(_fractions, accumulator.totals())
+        total = _add_scaled(total, accumulator.totals(finish=True))
     size = design.p + 2
-    return n, reduce(_add, totals) if totals else ((Fraction(0),) * size,) * size
+    return n, _fractions(total) if total else ((Fraction(0),) * size,) * size
 
 
 def powers(predictors: Sequence[Column], degree: int) -> list[Column]:
@@ -135,25 +125,53 @@ def powers(predictors: Sequence[Column], degree: int) -> list[Column]:
 
 def _pieces(blocks: Iterable[Sequence[Column]]) -> Iterator[Sequence[Column]]:
     for block in blocks:
-        for start in range(0, len(block[0].numerators), _ROWS):
-            yield [column.rows(start, start + _ROWS) for column in block]
+        for start in range(0, len(block[0].numerators), BLOCK_ROWS):
+            yield [column.rows(start, start + BLOCK_ROWS) for column in block]
 
 
-def _in_integers(predictors: Sequence[Column], response: Column, weights: Column | None, degree: int) -> "Scaled":
-    right = [Column([1] * len(response.numerators)), *powers(predictors, degree), response.as_list()]
-    scale = weights and weights.as_list()
+def _count_weights(name: str, weights: Column, start: int, row_number: Callable[[int], int]) -> int:
+    """How many are above zero."""
+    tops = weights.numerators
+    if (min(tops) if isinstance(tops, list) else tops.min()) < 0:
+        row, value = next((row, value) for row, value in enumerate(weights.fractions(), start) if value < 0)
+        raise InputError(f"{name}, row {row_number(row)}: the weight {brief(value)} is negative")
+    return len(tops) - tops.count(0) if isinstance(tops, list) else int(sys.modules["numpy"].count_nonzero(tops != 0))
+
+
+def _in_integers(design: Design, block: Sequence[Column]) -> Scaled:
+    count = len(design.predictors)
+    right = [Column([1] * len(block[0].numerators)), *powers(block[:count], design.degree), block[count].as_list()]
+    scale = None if design.weights is None else block[-1].as_list()
     left = [_times(column, scale) for column in right] if scale else right
     matrix = fmpz_mat([column.numerators for column in right])
     sums = (fmpz_mat([column.numerators for column in left]) if scale else matrix) * matrix.transpose()
     rows = [list(map(int, row)) for row in sums.tolist()]
-    return rows, [column.denominator for column in left], [column.denominator for column in right]
+    return Scaled(rows, [column.denominator for column in left], [column.denominator for column in right])
 
 
 def _times(left: Column, right: Column) -> Column:
     return Column(list(map(mul, left.numerators, right.numerators)), left.denominator * right.denominator)
 
 
-def _fractions(scaled: "Scaled") -> Products:
+def _add_scaled(total: Scaled | None, parts: Iterable[Scaled]) -> Scaled | None:
+    """Add over common denominators, which spares a search for divisors in every entry."""
+    for part in parts:
+        if total is None:
+            total = part
+            continue
+        rows, columns = list(map(lcm, total.rows, part.rows)), list(map(lcm, total.columns, part.columns))
+        first, second = (_rescaled(side, rows, columns) for side in (total, part))
+        total = Scaled([list(map(add, *pair)) for pair in zip(first, second, strict=True)], rows, columns)
+    return total
+
+
+def _rescaled(matrix: Scaled, rows: list[int], columns: list[int]) -> Iterator[Iterable[int]]:
+    factors = list(map(floordiv, columns, matrix.columns))
+    for integers, factor in zip(matrix.integers, map(floordiv, rows, matrix.rows), strict=True):
+        yield [factor * value for value in map(mul, integers, factors)]
+
+
+def _fractions(scaled: Scaled) -> Products:
     sums, left, right = scaled
     return _symmetric([[Fraction(row[k], left[j] * right[k]) for k in range(j + 1)] for j, row in enumerate(sums)])
 

@@ -1,6 +1,6 @@
 """The result of a fit. It holds the solution; everything else follows from the catalogue when it is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +14,7 @@ from symreg.fitting.inference import LEVEL, AnovaRow, Coefficient, Prediction, c
 from symreg.fitting.matrices import Matrix
 from symreg.fitting.numbers import decimal
 from symreg.fitting.penalties import Penalty
-from symreg.fitting.predictions import points, predict_with_intervals, response_at
+from symreg.fitting.predictions import points, predict_with_intervals, responses
 from symreg.fitting.products import Moments
 from symreg.formulas import catalogue, distributions
 from symreg.formulas.quantity import Values
@@ -22,7 +22,6 @@ from symreg.formulas.reals import Number, exp
 
 # These would follow from a weighted SST as if it were Syy.
 _UNWEIGHTED = frozenset({"syy", "var_y", "sd_y", "population_var_y", "population_sd_y", "mean_squared_error", "rmse"})
-_EXACT_INVERSE = 2_000_000  # terms² × bits of the determinant, up to which the exact inverse takes under about 50 ms
 
 
 class Likelihood(NamedTuple):
@@ -178,8 +177,9 @@ class Fit:
             return self["se_intercept"], self["se_slope"]
         if self.dispersion is None:
             return (None,) * len(self.estimates)
-        known = ({"mse": self.dispersion, "inverse_diagonal": row[j]} for j, row in enumerate(self.quick_inverse))
-        return tuple(catalogue.values(pair, simple=False)["std_error"] for pair in known)
+        std_error = catalogue.CATALOGUE["std_error"].forms[0]
+        diagonal = (self._inverse_entry(j, j) for j in range(len(self.estimates)))
+        return tuple(std_error({"mse": self.dispersion, "inverse_diagonal": entry}) for entry in diagonal)
 
     @property
     def dispersion(self) -> Number | None:
@@ -189,17 +189,19 @@ class Fit:
     @cached_property
     def inverse(self) -> Matrix | None:
         """(XᵀWX)⁻¹; in logistic regression, the inverse of the information."""
-        return None if self.penalty else matrices.inverse(self.likelihood.information if self.likelihood else self.gram)
+        return None if self.penalty else matrices.inverse(self._curvature)
 
     @cached_property
-    def quick_inverse(self) -> Matrix:
-        """`inverse`, but as reals when its fractions would have thousands of digits."""
-        diagonal = [row[j] for j, row in enumerate(self.gram)]
-        if not self.likelihood and matrices.is_exact(diagonal):
-            bits = sum(max(value.numerator, value.denominator).bit_length() for value in diagonal)
-            if len(diagonal) ** 2 * bits > _EXACT_INVERSE:
-                return matrices.enclosed_inverse(self.gram)
-        return self.inverse or ()
+    def _inverse_entry(self) -> matrices.Entries:
+        return matrices.inverse_entries(self._curvature, quick=True)
+
+    @property
+    def _curvature(self) -> Matrix:
+        return self.likelihood.information if self.likelihood else self.gram
+
+    def leverage(self, row: Sequence[Number]) -> Number:
+        """xᵀ(XᵀWX)⁻¹x, for a row x of the design matrix."""
+        return matrices.dot(row, matrices.times(matrices.tabulate(self._inverse_entry, len(row)), row))
 
     @cached_property
     def covariance_matrix(self) -> Matrix | None:
@@ -231,7 +233,7 @@ class Fit:
     def predict(self, x: Any) -> Any:
         """The fitted value at one point, or a tuple of them at several. A point has one value for each predictor."""
         rows, several = points(self.design, x)
-        values = tuple(response_at(self, at) for at in rows)
+        values = responses(self, rows)
         return values if several else values[0]
 
     def prediction(self, x: Any, level: Any = LEVEL) -> Prediction:
@@ -240,7 +242,7 @@ class Fit:
 
     @cached_property
     def fitted(self) -> tuple[Number, ...] | None:
-        return None if self.data is None else tuple(response_at(self, at) for at in zip(*self.data.x, strict=True))
+        return None if self.data is None else responses(self, zip(*self.data.x, strict=True))
 
     @cached_property
     def residuals(self) -> tuple[Number, ...] | None:

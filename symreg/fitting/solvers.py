@@ -19,7 +19,7 @@ def solve(matrix: Rows, right: Vector) -> list[Fraction] | None:
     [Fraction(300, 7), Fraction(95, 14)]
     """
     try:
-        return [fraction(entry) for entry in _matrix(matrix).solve(_matrix([right]).transpose()).entries()]
+        return [fraction(entry) for entry in flint_matrix(matrix).solve(flint_matrix([right]).transpose()).entries()]
     except ZeroDivisionError:
         return None
 
@@ -31,7 +31,7 @@ def inverse(matrix: Rows) -> list[list[Fraction]] | None:
     ([[Fraction(1, 2)]], None)
     """
     try:
-        return [[fraction(entry) for entry in row] for row in _matrix(matrix).inv().tolist()]
+        return [[fraction(entry) for entry in row] for row in flint_matrix(matrix).inv().tolist()]
     except ZeroDivisionError:
         return None
 
@@ -42,7 +42,7 @@ def determinant(matrix: Rows) -> Fraction:
     >>> determinant([[7, 28], [28, 140]])
     Fraction(196, 1)
     """
-    return fraction(_matrix(matrix).det())
+    return fraction(flint_matrix(matrix).det())
 
 
 def dependency(gram: Rows) -> tuple[int, list[Fraction]] | None:
@@ -51,7 +51,7 @@ def dependency(gram: Rows) -> tuple[int, list[Fraction]] | None:
     >>> dependency([[1, 2], [2, 4]])
     (1, [Fraction(2, 1)])
     """
-    matrix = _matrix(gram)
+    matrix = flint_matrix(gram)
     if matrix.numer_denom()[0].rank() == len(gram):
         return None
     reduced, _ = matrix.rref()
@@ -65,7 +65,16 @@ def dot(left: Vector, right: Vector) -> Fraction:
     >>> dot([1, 2], [Fraction(1, 2), 3])
     Fraction(13, 2)
     """
-    return fraction((_matrix([left]) * _matrix([right]).transpose())[0, 0])
+    return times([left], right)[0]
+
+
+def times(matrix: Rows, vector: Vector) -> list[Fraction]:
+    """Ax.
+
+    >>> times([[1, 2], [3, 4]], [1, Fraction(1, 2)])
+    [Fraction(2, 1), Fraction(5, 1)]
+    """
+    return [fraction(entry) for entry in (flint_matrix(matrix) * flint_matrix([vector]).transpose()).entries()]
 
 
 def eliminate_first(matrix: Rows) -> list[list[Fraction]]:
@@ -74,8 +83,8 @@ def eliminate_first(matrix: Rows) -> list[list[Fraction]]:
     >>> eliminate_first([[7, 28], [28, 140]])
     [[Fraction(28, 1)]]
     """
-    edge = _matrix([matrix[0][1:]])
-    rest = _matrix([row[1:] for row in matrix[1:]]) - edge.transpose() * edge / quotient(matrix[0][0])
+    edge = flint_matrix([matrix[0][1:]])
+    rest = flint_matrix([row[1:] for row in matrix[1:]]) - edge.transpose() * edge / quotient(matrix[0][0])
     return [[fraction(entry) for entry in row] for row in rest.tolist()]
 
 
@@ -112,34 +121,34 @@ def is_unique(gram: Rows, xty: Vector, l1: Fraction, penalised: Sequence[bool], 
     if free and dependency([[gram[j][k] for k in free] for j in free]):
         return False
     tied = [j + size * (pulls[j] < 0) for j in range(size) if j not in free and abs(pulls[j]) == problem.thresholds[j]]
+    if not tied:
+        return True
     # Another solution has the same fitted values, and can move a zero only the way that its residual pulls.
     moves = [*tied, *free, *(j + size for j in free)]
     products = fmpq_mat([[problem.entry(j, k) for k in moves] for j in moves])
-    return not tied or not cancels(
+    mix = shortest_mix(
         lambda j, k: products[j, k],
         lambda mix: (products * fmpq_mat([[mix.get(j, 0)] for j in range(len(moves))])).entries(),
         [int(j < len(tied)) for j in range(len(moves))],
     )
+    return bool(sum(share for j, share in mix.items() if j < len(tied)) != 1)
 
 
-def cancels(
+def shortest_mix(
     entry: Callable[[int, int], Quotient],
-    times: Callable[[dict[int, Quotient]], list[Quotient]],
+    apply: Callable[[dict[int, Quotient]], list[Quotient]],
     counted: Sequence[int],
-) -> bool:
-    """Whether some vectors, given by their inner products Q, have a non-negative mix z that is zero.
+) -> dict[int, Quotient]:
+    """For vectors with inner products Q, the z ≥ 0 that minimises zᵀQz + (Σ counted z − 1)²; `apply` gives Qz.
 
-    `times` gives Qz. The mix must use a vector that is `counted`: it minimises zᵀQz + (Σ counted z − 1)².
+    The counted shares add up to 1 exactly when some non-negative mix that uses a counted vector is zero.
     """
 
-    def shortfall(mix: dict[int, Quotient]) -> Quotient:
-        return sum(value for j, value in mix.items() if counted[j]) - 1
-
     def gradient(mix: dict[int, Quotient]) -> list[Quotient]:
-        short = shortfall(mix)
-        return [value + short if count else value for value, count in zip(times(mix), counted, strict=True)]
+        short = sum(share for j, share in mix.items() if counted[j]) - 1
+        return [value + short if count else value for value, count in zip(apply(mix), counted, strict=True)]
 
-    return bool(shortfall(nonnegative_minimum(lambda j, k: entry(j, k) + counted[j] * counted[k], gradient)) == 0)
+    return nonnegative_minimum(lambda j, k: entry(j, k) + counted[j] * counted[k], gradient)
 
 
 def nonnegative_minimum(
@@ -189,10 +198,10 @@ class _Penalised:
 
     def __init__(self, gram: Rows, xty: Vector, l1: Fraction, l2: Fraction, penalised: Sequence[bool]) -> None:
         self.size = len(xty)
-        self.gram = _matrix(gram)
+        self.gram = flint_matrix(gram)
         for j in range(self.size):
             self.gram[j, j] += quotient(l2 * penalised[j])
-        self.xty = _matrix([xty]).transpose()
+        self.xty = flint_matrix([xty]).transpose()
         self.thresholds = [quotient(Fraction(l1 * flag, 2)) for flag in penalised]
 
     def entry(self, j: int, k: int) -> Quotient:
@@ -244,5 +253,5 @@ class _Lowest(NamedTuple):
     denominator: int
 
 
-def _matrix(rows: Rows) -> Any:
-    return fmpq_mat([[quotient(value) for value in row] for row in rows])
+def flint_matrix(rows: Rows) -> Any:
+    return fmpq_mat([[fmpq(*value.as_integer_ratio()) for value in row] for row in rows])

@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from math import isqrt
+from math import isfinite, isqrt
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
@@ -138,7 +138,7 @@ class Real:
 
     def __pow__(self, exponent: int) -> Number:
         if exponent != int(exponent):
-            return exp(log(self) * exponent)
+            return exp(log(self) * Fraction(exponent))
         if exponent < 0 and not self:
             raise ZeroDivisionError("division by zero")
         if exponent == 2:  # Arb's power of a ball around zero is undefined
@@ -146,10 +146,12 @@ class Real:
         return Real(lambda bits: self.ball(bits) ** int(exponent))
 
     def _compare(self, other: Operand | float) -> int:
-        return _sign(self - (Fraction(other) if isinstance(other, float) else other))
+        if isinstance(other, float):
+            return self._compare(Fraction(other)) if isfinite(other) else -1 if other > 0 else 1
+        return _sign(self - other)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, int | Fraction | Real):
+        if not isinstance(other, int | float | Fraction | Real):
             return NotImplemented
         return self is other or self._compare(other) == 0
 
@@ -218,7 +220,7 @@ class Root(Real):
         return super().__mul__(other)
 
     def __pow__(self, exponent: int) -> Number:
-        if exponent != int(exponent):
+        if not isinstance(exponent, int):
             return super().__pow__(exponent)
         return Root(self.square**exponent, self.sign) if exponent % 2 else self.square ** (exponent // 2)
 
@@ -331,6 +333,8 @@ def _carry(mantissa: int, exponent: int, digits: int) -> tuple[int, int]:
 
 
 def _combine(operation: Callable[[Ball, Ball], Ball], left: Real, right: Operand) -> Real:
+    if isinstance(right, float):
+        return operation(float(left), right)  # as with Fractions, a float makes the result a float
     if not isinstance(right, int | Fraction | Real):
         return NotImplemented
     return Real(lambda bits: operation(left.ball(bits), enclose(right, bits)))

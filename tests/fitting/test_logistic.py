@@ -93,6 +93,18 @@ def test_refusals(x, y, message):
         fit(x, y, model="logistic")
 
 
+@pytest.mark.parametrize("outcomes", [(1, 1), (0, 0), (0, 1)])
+def test_a_rare_category_is_noticed_among_many_rows(outcomes):
+    rng = np.random.default_rng(0)
+    x, y = np.c_[rng.normal(size=500), np.zeros(500)], rng.integers(0, 2, 500)
+    x[[101, 307], 1], y[[101, 307]] = 1, outcomes
+    if outcomes == (0, 1):
+        close(fit(x, y, model="logistic").estimates, sm.Logit(y, sm.add_constant(x)).fit(disp=0).params)
+    else:
+        with pytest.raises(InputError, match=r"quasi-complete separation: y is 1 wherever −?x2 is above 0"):
+            fit(x, y, model="logistic")
+
+
 @settings(max_examples=120)
 @given(st.lists(st.tuples(*[st.integers(-2, 2)] * 3), min_size=3, max_size=9))
 def test_separation_agrees_with_linear_programming(rows):
@@ -102,5 +114,5 @@ def test_separation_agrees_with_linear_programming(rows):
     found = find_separation(rows)
     assert bool(found) == separated
     if found:
-        assert min(a @ found.direction) >= 0
+        assert min(a.astype(object) @ found.direction) >= found.complete
         assert found.complete == linprog([0] * 3, A_ub=-a, b_ub=-np.ones(len(a)), bounds=(None, None)).success

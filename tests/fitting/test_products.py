@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symreg import InputError, LimitError, fit, fit_moments, moments
-from symreg.fitting import fit_blocks, limbs
+from symreg.fitting import fit_blocks
+from symreg.fitting.data import BLOCK_ROWS
 
-ROWS = 120  # enough to take the fast path
+ROWS = 130  # enough to take the fast path
 
 
 def as_fractions(column):
@@ -44,9 +45,11 @@ KINDS = {
     "subnormal": (st.floats(-1e-308, 1e-308), np.float64),
     "short": (written(5, st.integers(-4, 0)), np.float64),
     "mixed magnitudes": (written(15, st.integers(-40, 20)), np.float64),
+    "far from 1": (written(15, st.integers(-330, 290)), np.float64),
+    "half": (st.floats(-1024, 1024, width=16), np.float16),
     "single": (st.floats(-1024, 1024, width=32), np.float32),
     "short single": (written(5, st.integers(-6, 2)), np.float32),
-    "int64": (st.sampled_from([-(2**63), 2**63 - 1, 2**20, -(2**40)]) | st.integers(-(2**63), 2**63 - 1), np.int64),
+    "int64": (st.sampled_from([-(2**63), 2**63 - 1, 2**22, -(2**40)]) | st.integers(-(2**63), 2**63 - 1), np.int64),
     "uint64": (st.integers(0, 2**64 - 1), np.uint64),
     "int8": (st.integers(-128, 127), np.int8),
 }
@@ -82,15 +85,15 @@ def test_any_split_adds_up(x, y, cuts, reading):
 
 
 def test_full_blocks_of_the_largest_limbs_do_not_round():
-    rows = 3 * limbs.ROWS + 1
-    for value in (2**63 - 1, -(2**60), 2**20 - 1, float(2**53 - 1)):
+    rows = 3 * BLOCK_ROWS + 1
+    for value in (2**63 - 1, -(2**44), 2**44 - 1, 2**22 - 1, float(2**53 - 1)):
         column = np.full(rows, value)
         assert moments(column, column).products[1][2] == rows * int(value) ** 2
 
 
 def test_more_blocks_than_an_int64_can_add():
-    column = np.broadcast_to(np.int64(2**20 - 1), 1100 * limbs.ROWS)
-    assert moments(column, column).products[1][1] == len(column) * (2**20 - 1) ** 2
+    column = np.broadcast_to(np.int64(2**22 - 1), 130 * BLOCK_ROWS)
+    assert moments(column, column).products[1][1] == len(column) * (2**22 - 1) ** 2
 
 
 def test_one_late_long_float_makes_the_whole_column_binary():
@@ -101,9 +104,18 @@ def test_one_late_long_float_makes_the_whole_column_binary():
     assert reduced.products[0][1:] == (19_999 * Fraction(0.1) + Fraction(1 / 3), 2000)
 
 
+@pytest.mark.parametrize("tiny", [1e-9, 1e-300])
+def test_rows_with_rare_small_values_are_counted_once(tiny):
+    rng = np.random.default_rng(3)
+    x, y, w = rng.normal(size=9000), rng.normal(size=9000).round(2), rng.uniform(size=9000)
+    x[::301] *= tiny
+    w[::602] *= tiny
+    assert moments(x, y, weights=w).products == plain_products(*map(as_fractions, (x, y, w)))
+
+
 def test_blocks_of_changing_scale():
     rng = np.random.default_rng(1)
-    x = np.concatenate([rng.normal(size=limbs.ROWS) * 40.0**k for k in range(20)])
+    x = np.concatenate([rng.normal(size=BLOCK_ROWS) * 40.0**k for k in range(20)])
     assert moments(x, x).products[0][1] == sum(map(Fraction, x.tolist()))
 
 

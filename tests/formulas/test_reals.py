@@ -54,6 +54,13 @@ def test_a_hidden_zero_is_zero_and_cannot_divide():
         1 / zero
 
 
+def test_floats_mix_as_they_do_with_fractions():
+    assert sqrt(2) * 2.0 == 2 * 2**0.5
+    assert 1.0 - log(2) == pytest.approx(0.30685281944)
+    assert 1.4 < sqrt(2) < float("inf")
+    assert sqrt(2) != 2**0.5
+
+
 def test_conversions():
     assert float(sqrt(2)) == 2**0.5
     assert f"{sqrt(2):.30f}" == "1.414213562373095048801688724210"
