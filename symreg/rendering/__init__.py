@@ -28,7 +28,7 @@ def show(result: object, form: str = "text", **options: Any) -> str:
     # Simple linear regression...
     \\hat{y} = -0.667 + 2.5 x...
     """
-    shown = render(result, form, Options(**options))
+    shown = render(result, form, Options.read(**options))
     if isinstance(shown, bytes):
         raise InputError(f"{form} is not text; write it to a file with save()")
     return shown
@@ -43,7 +43,7 @@ def save(result: object, path: str | PathLike[str], form: str | None = None, **o
     ...     path.read_text(encoding="utf-8")[:15]
     '<!DOCTYPE html>'
     """
-    write_whole(path, render(result, form or format_of(path), Options(**options)))
+    write_whole(path, render(result, form or format_of(path), Options.read(**options)))
 
 
 def plot(result: object, **options: Any) -> Any:
@@ -55,7 +55,7 @@ def plot(result: object, **options: Any) -> Any:
     """
     from symreg.rendering import plots
 
-    return plots.draw(result, Options(**options))
+    return plots.draw(result, Options.read(**options))
 
 
 def view(result: object, options: Options) -> Document:

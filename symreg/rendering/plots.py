@@ -124,8 +124,10 @@ def _curve(axes: Axes, fit: Fit, x: Sequence[Fraction], options: Options) -> Non
             label = f"{percent(options.level)} {kind} band"
             axes.fill_between(_floats(grid), lower, upper, color=_TRUE, alpha=alpha, lw=0, label=label)
     if options.predict:
-        at, values = _floats(at[0] for at in options.predict), _floats(map(fit.predict, options.predict))
-        axes.scatter(at, values, 40, _CLAIMED, marker="D", zorder=4, label="prediction")
+        asked = [at[0] for at in options.predict]
+        axes.scatter(
+            _floats(asked), _floats(map(fit.predict, asked)), 40, _CLAIMED, marker="D", zorder=4, label="prediction"
+        )
 
 
 def _line_text(intercept: Any, slope: Any) -> str:

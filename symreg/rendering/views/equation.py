@@ -11,7 +11,7 @@ from symreg.formulas.notation import Call, Name, Term
 from symreg.formulas.reals import Number
 from symreg.rendering import mathematics
 from symreg.rendering.document import Equation, Inline, Math, Styled
-from symreg.rendering.views.wording import is_short, listed
+from symreg.rendering.views.wording import is_short
 
 
 class Symbols:
@@ -45,13 +45,19 @@ class Symbols:
     def key(self) -> tuple[Inline, ...]:
         """Which column each letter stands for, and n."""
         fit = self._fit
-        columns = [(Math("y", "y"), fit.response), *zip(self.predictors(), fit.predictors, strict=True)]
-        columns += [(Math("w", "w"), fit.weights)] if fit.weights else []
-        size = Math(f"n = {fit.n}", f"n = {fit.n}")
-        if all(symbol.text == name for symbol, name in columns):
-            return f"Regression of y on {listed(fit.predictors)}; ", size, "."
-        parts: list[Inline] = [part for symbol, name in columns for part in (symbol, " is ", Styled(name), ", ")]
-        return *parts[:-1], "; ", size, "."
+
+        def named(name: str, symbol: Math) -> tuple[Inline, ...]:
+            return (symbol,) if symbol.text == name else (Styled(name), " (", symbol, ")")
+
+        parts: list[Inline] = ["Regression of ", *named(fit.response, Math("y", "y"))]
+        for number, (name, symbol) in enumerate(zip(fit.predictors, self.predictors(), strict=True), 1):
+            parts += [
+                " on " if number == 1 else " and " if number == len(fit.predictors) else ", ",
+                *named(name, symbol),
+            ]
+        if fit.weights:
+            parts += [", weighted by ", *named(fit.weights, Math("w", "w"))]
+        return *parts, ", with ", Math(f"n = {fit.n}", f"n = {fit.n}"), "."
 
     def equation(self, digits: int) -> Equation:
         """The fitted equation in decimals, after its exact form if that is short and says more."""

@@ -56,6 +56,12 @@ def _table(columns: dict[Text, Sequence[Text]], left: int = 1) -> Table:
     return Table(tuple(kept), tuple(zip(*kept.values(), strict=True)), align=("l" * left).ljust(len(kept), "r"))
 
 
+def _exact_column(values: Sequence[Number | None], digits: int) -> Sequence[Text]:
+    """Empty if it would only repeat the decimals."""
+    exact = list(map(exactly, values))
+    return exact if exact != [figure(value, digits) for value in values] else []
+
+
 def _interval(limits: "tuple[Number, Number] | None", digits: int) -> Text:
     return (figure(limits[0], digits), " to ", figure(limits[1], digits)) if limits else ""
 
@@ -72,7 +78,7 @@ def _coefficients(fit: Fit, symbols: Symbols, options: Options) -> Iterator[Bloc
         {
             "term": [coefficient.term for coefficient in each],
             "": symbols.coefficients(),
-            "exact": [exactly(coefficient.estimate) for coefficient in each],
+            "exact": _exact_column(fit.estimates, digits),
             "estimate": [figure(coefficient.estimate, digits) for coefficient in each],
             "std. error": [figure(coefficient.std_error, digits) for coefficient in each],
             Math(statistic, statistic): [figure(coefficient.t, _test_digits(options)) for coefficient in each],
@@ -114,10 +120,8 @@ def _quality(fit: Fit) -> list[Entry]:
 def _quantities(entries: Sequence[Entry], options: Options) -> Iterator[Block]:
     if known := [entry for entry in entries if entry[2] is not None]:
         names, symbols, values = zip(*known, strict=True)
-        exact, decimals = [exactly(value) for value in values], [figure(value, options.digits) for value in values]
-        yield _table(
-            {"quantity": names, "": symbols, "exact": exact * (exact != decimals) or [""], "value": decimals}, 2
-        )
+        exact, decimals = _exact_column(values, options.digits), [figure(value, options.digits) for value in values]
+        yield _table({"quantity": names, "": symbols, "exact": exact, "value": decimals}, left=2)
 
 
 def _anova(fit: Fit, options: Options) -> Iterator[Block]:
@@ -149,9 +153,9 @@ def _fitted(fit: Fit, symbols: Symbols, options: Options) -> Iterator[Block]:
     for symbol, values in [*given, (Math("y", "y"), data.y), (Math("w", "w"), data.weights or ())]:
         columns[symbol] = [figure(value, max(digits, 15)) for value in values]
     for title, name, results in ((symbols.response(), "fitted", fit.fitted), ("residual", "residual", fit.residuals)):
-        decimals, exact = [figure(value, digits) for value in results or ()], list(map(exactly, results or ()))
-        columns[title] = decimals
-        columns[f"exact {name}"] = exact if all(exact) and exact != decimals else []
+        columns[title] = [figure(value, digits) for value in results or ()]
+        exact = _exact_column(results or (), digits)
+        columns[f"exact {name}"] = exact if all(exact) else []
     yield _table(columns, left=0)
 
 
@@ -162,7 +166,7 @@ def _predictions(fit: Fit, symbols: Symbols, options: Options) -> Iterator[Block
             symbol: [figure(each.at[number], max(digits, 15)) for each in found]
             for number, symbol in enumerate(symbols.predictors())
         }
-        columns["exact"] = [exactly(each.value) for each in found]
+        columns["exact"] = _exact_column([each.value for each in found], digits)
         columns[symbols.response()] = [figure(each.value, digits) for each in found]
         for title, intervals in (
             (f"{level} interval, mean", [each.confidence for each in found]),

@@ -50,7 +50,7 @@ def _pieces(
         name = "" if anchor(finding.span) in anchored else anchor(finding.span)
         anchored.add(name)
         causes = dict.fromkeys(slips.get(origin) or slips.get(origin.line) for origin in finding.origins)
-        links = tuple(Link(f"↑ {source.place(span.line)}", "#" + anchor(span)) for span in causes if span)
+        links = tuple(Link(f"See {source.place(span.line)}", "#" + anchor(span)) for span in causes if span)
         return Mark(text, finding.verdict, finding.message, name, links)
 
     for owner, run in groupby(zip(owners, line, strict=True), key=lambda pair: pair[0]):

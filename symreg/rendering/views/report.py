@@ -66,7 +66,8 @@ def blocks(report: Report, options: Options, linked: bool = True) -> Iterator[Bl
     for number, slip in enumerate(report.slips):
         yield Heading((Styled("Slip", "slip"), " on " if not report.source.places else " in ", place(slip)), 2)
         inside: list[Block] = [_excerpt(report, slip), Paragraph(slip.message)]
-        if rows := [(place(each), *_correction(each, options.digits)) for each in carried[number]]:
+        results = {(each.line, each.label): each for each in carried[number]}.values()  # of a chain, its last link
+        if rows := [(place(each), *_correction(each, options.digits)) for each in results]:
             inside += [Paragraph(Styled("Carried into:", "carried")), Table((), tuple(rows), align="lll")]
         yield Group(tuple(inside), "slip")
     yield from section("Carried from an earlier error", "carried", carried[None])

@@ -13,8 +13,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setcounter{MaxMatrixCols}{64}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5\baselineskip}
-\setlength{\LTpre}{0.3\baselineskip}
-\setlength{\LTpost}{0pt}
+\setcounter{LTchunksize}{500}
 \setlength{\emergencystretch}{3em}
 \raggedbottom"""
 _SECTIONS = ("section", "subsection", "subsubsection", "paragraph")
@@ -24,7 +23,8 @@ _STYLES = {
     "code": r"\texttt",
     "slip": r"\textcolor{red!70!black}",
 }
-_TABLE_CHARACTERS = 88  # across a page
+_TABLE_CHARACTERS, _SMALL_TABLE_CHARACTERS = 82, 104  # across a page
+_ROWS_ON_A_PAGE = 30
 
 
 def write(document: model.Document) -> str:
@@ -42,7 +42,8 @@ def _block(block: model.Block) -> str:
         case model.Equation():
             formula = _math(display(block))
             rows = formula.split(" \\\\\n") if r"\begin{aligned}" in formula else [formula]
-            return "\\[\n" + _sized(max(map(extent, rows)) / (LINE + 12), formula) + "\n\\]"
+            wide = max(map(extent, rows)) > LINE + 4
+            return "\\[\n" + (_shrunk(rf"$\displaystyle {formula}$") if wide else formula) + "\n\\]"
         case model.Table():
             return _table(block)
         case model.Items(items, numbered):
@@ -57,31 +58,35 @@ def _block(block: model.Block) -> str:
     return ""
 
 
-def _sized(excess: float, formula: str) -> str:
-    """A formula that cannot be broken is scaled down to the page."""
-    return rf"\resizebox{{\linewidth}}{{!}}{{$\displaystyle {formula}$}}" if excess > 1 else formula
+def _shrunk(content: str) -> str:
+    """What cannot be broken is scaled down if it is wider than the page."""
+    return rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{content}}}"
 
 
 def _table(table: model.Table) -> str:
     every = [row for row in (table.header, *table.rows, table.footer) if row]
     widths = [max(len(model.plain(cell)) for cell in column) + 2 for column in zip(*every, strict=True)]
     columns, size = list(table.alignments), ""
+    prose = [k for k, side in enumerate(columns) if side == "l" and widths[k] > 24]
+    spare = 1 - (sum(widths) - sum(widths[k] for k in prose)) / _SMALL_TABLE_CHARACTERS
     if sum(widths) > _TABLE_CHARACTERS:
-        size = r"\footnotesize\setlength{\tabcolsep}{3pt}"
-        prose = [k for k, side in enumerate(columns) if side == "l" and widths[k] > 18]
-        spare = max(0.3, 1 - (sum(widths) - sum(widths[k] for k in prose)) / (1.3 * _TABLE_CHARACTERS))
+        size = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+    if sum(widths) > _SMALL_TABLE_CHARACTERS:
         for k in prose:
-            share = spare * widths[k] / sum(widths[j] for j in prose)
-            columns[k] = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+            share = max(spare, 0.4) * widths[k] / sum(widths[j] for j in prose)
+            columns[k] = rf">{{\raggedright\arraybackslash}}p{{{0.95 * share:.2f}\linewidth}}"
 
     def line(row: tuple[model.Text, ...]) -> str:
         return " & ".join(map(_text, row)) + r" \\"
 
-    lines = [rf"{{{size}\begin{{longtable}}{{{''.join(columns)}}}", r"\toprule"]
-    lines += [line(table.header), r"\midrule\endhead"] if table.header else []
+    lines = [r"\toprule", line(table.header), r"\midrule"] if table.header else [r"\toprule"]
     lines += map(line, table.rows)
     lines += [r"\midrule", line(table.footer)] if table.footer else []
-    return "\n".join([*lines, r"\bottomrule", r"\end{longtable}}"])
+    body = "\n".join([f"{{{''.join(columns)}}}", *lines, r"\bottomrule"])
+    if len(every) > _ROWS_ON_A_PAGE:
+        return f"{{{size}\\begin{{longtable}}{body}\n\\end{{longtable}}}}"
+    tabular = f"\\begin{{tabular}}{body}\n\\end{{tabular}}"
+    return f"\\begin{{center}}{size}\n{_shrunk(tabular) if size else tabular}\n\\end{{center}}"
 
 
 def _text(text: model.Text) -> str:

@@ -8,7 +8,10 @@
 #set table(stroke: none, inset: (x: 6pt, y: 4pt))
 #set table.hline(stroke: 0.5pt)
 #set table.footer(repeat: false)
-#show figure: set block(breakable: true)
+#show figure: it => context {
+  set block(breakable: measure(it.body).height > 12cm)
+  it
+}
 #show table: it => block(stroke: (y: 0.8pt), text(size: 10pt, it))
 
 // A formula that cannot be broken is scaled down to the page.

@@ -40,7 +40,11 @@ def pdf(document: model.Document) -> bytes:
 
 def _convert(document: model.Document, target: str) -> bytes:
     blocks = [model.Heading(document.title, 1), *model.walk(document.blocks)]
-    tree = {"pandoc-api-version": [1, 23], "meta": {}, "blocks": [node for block in blocks for node in _block(block)]}
+    tree = {
+        "pandoc-api-version": [1, 23],
+        "meta": {},
+        "blocks": [node for block in blocks for node in _block(block, target)],
+    }
     command = [pypandoc.get_pandoc_path(), "--sandbox", "--fail-if-warnings", "-f", "json", "-t", target, "-o", "-"]
     run = subprocess.run(command, input=json.dumps(tree).encode(), capture_output=True)
     if run.returncode:
@@ -52,7 +56,7 @@ def _node(kind: str, content: object = None) -> Node:
     return {"t": kind} if content is None else {"t": kind, "c": content}
 
 
-def _block(block: model.Block) -> list[Node]:
+def _block(block: model.Block, target: str) -> list[Node]:
     match block:
         case model.Heading(text, level):
             return [_node("Header", [level, _BARE, _text(text)])]
@@ -70,6 +74,8 @@ def _block(block: model.Block) -> list[Node]:
             before_mark, mark, after_mark = (_inline(model.Styled(text, "code")) for text in (before, marked, after))
             line = [*before_mark, _node("Underline", [_node("Strong", mark)]), *after_mark]
             return [_node("BlockQuote", [_node("Para", line)])]
+        case model.Figure(png) if target == "typst":  # pandoc embeds a picture with a function that Typst has dropped
+            return [_node("RawBlock", [target, f"#image(bytes({tuple(png)}), width: 100%)"])]
         case model.Figure(png, description):
             address = "data:image/png;base64," + b64encode(png).decode()
             return [_node("Para", [_node("Image", [["", [], [["width", "100%"]]], _text(description), [address, ""]])])]
