@@ -60,7 +60,7 @@ def gradient(words: Words, value: Ratio, vector: MatrixSymbol) -> Matrix:
         for word in atom.head, words.flip(atom.head):
             if (row := _factor_of(words, word, vector)) is not None:
                 terms.append((words.flip(row), partial))
-    return words.combine(*vector.shape, terms)
+    return words.combine(vector.rows, vector.cols, terms)
 
 
 def jacobian(words: Words, value: Matrix, vector: MatrixSymbol) -> Matrix:

@@ -1,6 +1,6 @@
 """The search for small data on which two normal forms differ.
 
-Rational values are exact. The others are balls with proven error bounds, and two balls differ only if they are disjoint.
+Rational values are exact. The others are balls with proven error bounds, which differ only if they are disjoint.
 """
 
 from collections.abc import Mapping
@@ -60,7 +60,7 @@ class _Sample:
 
     def draw(self, name: Any, *position: int) -> fmpq:
         if (name, position) not in self.drawn:
-            label = getattr(name, "label", name)
+            label = _label(name)
             if name == n:
                 value = 3 + self.trial % 3
             elif label.is_integer and not position:  # an index or a size
@@ -196,7 +196,7 @@ class _Sample:
 
         if not any(start := errors()):
             return True
-        places = [place for place in self.drawn if not getattr(place[0], "label", place[0]).is_integer]
+        places = [place for place in self.drawn if not _label(place[0]).is_integer]
         self.random.shuffle(places)
         places.sort(key=lambda place: self.trial % 2 == 0 and not _is_parameter(place[0]))
         del places[4 * len(start) + 8 :]
@@ -223,12 +223,17 @@ class _Sample:
         return tuple(self._nested(name, (*start, k)) for k in range(min(1, *deeper), max(deeper) + 1))
 
 
+def _label(name: Any) -> Any:
+    """The symbol that carries the assumptions, such as being positive."""
+    return name.label if isinstance(name, sympy.IndexedBase) else name
+
+
 def _is_parameter(name: Any) -> bool:
     return bool(isinstance(name, sympy.Symbol) or (name.is_Matrix and name.shape[0] != n))
 
 
 def _allowed(name: Any, value: fmpq) -> bool:
-    label = getattr(name, "label", name)
+    label = _label(name)
     wrong = (label.is_nonnegative and value < 0, label.is_nonpositive and value > 0, label.is_nonzero and not value)
     return not any(wrong)
 

@@ -158,6 +158,9 @@ class Field:
             self.atoms.append(self._known[key])
         return self._known[key]
 
+    def has(self, kind: Kind, head: Any, *arguments: Ratio) -> bool:
+        return (kind, head, arguments) in self._known
+
     def atoms_of(self, value: Ratio) -> list[Atom]:
         degrees = zip(self.atoms, value.numerator.degrees(), value.denominator.degrees(), strict=False)
         return [atom for atom, above, below in degrees if above > 0 or below > 0]

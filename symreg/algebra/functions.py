@@ -22,14 +22,17 @@ class Functions:
     def __init__(self, field: Field) -> None:
         self.field = field
         self.nonnegative: list[Ratio] = []  # facts about signs, read only when a sign is needed
+        self.assumed: list[tuple[Ratio, bool]] = []  # the given inequalities: value ≥ 0, and whether strictly
         self.domain: list[Ratio] = []  # what must not be negative for the expressions to be real
-        self._studied: set[frozenset[Atom]] = set()
+        self._studied: set[tuple[Ratio, ...]] = set()
 
     def evident(self, value: Ratio, strict: bool = False) -> bool:
         """Whether every term, above and below, is plainly not negative, and if `strict` one of each is positive."""
+        if any(c < 0 for c in value.numerator.coeffs() + value.denominator.coeffs()):
+            return False
         for polynomial in value.numerator, value.denominator:
             terms = list(self.field.terms(polynomial))
-            if not all(c > 0 and all(k % 2 == 0 or self._evident(a, False) for a, k in powers) for c, powers in terms):
+            if not all(k % 2 == 0 or self._evident(atom, False) for _, powers in terms for atom, k in powers):
                 return False
             if strict and not any(all(self._evident(a, True) for a, _ in powers) for _, powers in terms):
                 return False
@@ -42,6 +45,17 @@ class Functions:
         if atom.kind == "sum":
             return atom.arguments[1] == self.field.one and self.evident(atom.arguments[0], strict)
         return atom.kind == "exp" or (atom.kind == "root" and (not strict or self.evident(atom.arguments[0], True)))
+
+    def known(self, value: Ratio, strict: bool) -> bool:
+        """Whether value ≥ 0, or > 0, is evident, or is one assumption plus or times something evident."""
+        value = self.field.settle(value)
+        for fact, strictly in self.assumed:
+            fact = self.field.settle(fact)
+            if self.evident(value - fact, strict and not strictly):
+                return True
+            if fact and (strictly or not strict) and self.evident(value / fact, strict):
+                return True
+        return self.evident(value, strict)
 
     def sign(self, value: Ratio) -> Ratio:
         """The sign of a value that is not zero, as a product of the signs of its factors."""
@@ -67,14 +81,17 @@ class Functions:
         field = self.field
         sums = [atom for atom in field.atoms_of(factor) if atom.kind == "sum" and atom.arguments[1] == field.one]
         cells = frozenset(a for s in sums for a in field.atoms_of(s.arguments[0]) if s.head in a.free)
-        if not 0 < len(cells) <= 3 or cells in self._studied:
+        if not 0 < len(cells) <= 3:
             return
-        self._studied.add(cells)
         columns = [field.one, *(cell.value for cell in sorted(cells, key=lambda cell: cell.position))]
         index, bounds = sums[0].head, sums[0].arguments[1:]
         for size in (2, 3):
             for chosen in combinations(columns, size):
-                self.assume(determinant([[summed(field, u * v, index, *bounds) for u in chosen] for v in chosen]))
+                rows = [[u * v for u in chosen] for v in chosen]
+                met = all(entry == field.one or field.has("sum", index, entry, *bounds) for row in rows for entry in row)
+                if met and chosen not in self._studied:
+                    self._studied.add(chosen)
+                    self.assume(determinant([[summed(field, entry, index, *bounds) for entry in row] for row in rows]))
 
     def assume(self, value: Ratio) -> None:
         """Record that `value` is not negative."""

@@ -33,14 +33,18 @@ class Normaliser:
         self.words = Words(self.field, self.scalar)
         self.divisors: list[Ratio] = []
         self.methods: set[str] = set()
-        self._definitions = {name_of(left): (left, right) for left, right in facts.definitions}
+        self.definitions = {name_of(left): (left, right) for left, right in facts.definitions}
         self._bindings: dict[Expr, Value] = {}
         self._values: dict[Expr, Value] = {}
         self._tied: set[Hashable] = set()  # what the equations tie together cannot be varied in a derivative
         self.n = self.scalar(n)
         for left, right in facts.equations:
             self._relate(left, right)
-        self.functions.nonnegative += [self.n - 1, *map(self.scalar, facts.positive + facts.nonnegative)]
+        self.functions.nonnegative.append(self.n - 1)
+        for inequalities, strict in (facts.positive, True), (facts.nonnegative, False):
+            for value in map(self.scalar, inequalities):
+                self.functions.assumed.append((value, strict))
+                self.functions.nonnegative.append(value)
 
     def value(self, expr: Expr) -> Value:
         if expr not in self._values:
@@ -95,13 +99,19 @@ class Normaliser:
             return
         varying = self.field.free(factors[0]) & {i, epsilon}
         solutions = [
-            ((parts[1].constant is not None, atom is subject, atom.kind == "sum", atom.position), atom, parts)
+            (atom, *parts)
             for atom in self.field.atoms_of(factors[0])
             if atom.kind not in ("sign", "root") and atom.free >= varying
             if len(parts := self.field.coefficients(factors[0].numerator, atom)) == 2
         ]
+
+        def preference(solution: tuple[Any, ...]) -> tuple[bool, bool, bool, int]:
+            # Best is to divide by a number, which cannot be zero; failing that, to solve for an unknown.
+            atom, safe = solution[0], solution[2].constant is not None
+            return safe, atom is subject, atom.kind == ("sum" if safe else "symbol"), atom.position
+
         if solutions:
-            _, atom, (constant, slope) = max(solutions, key=lambda solution: solution[0])
+            atom, constant, slope = max(solutions, key=preference)
             self.field.replacements[atom] = -constant / slope
 
     @contextmanager
@@ -115,7 +125,7 @@ class Normaliser:
             self._bindings, self._values = outer
 
     def _unfold(self, name: Any, arguments: Sequence[Expr] = ()) -> Value:
-        left, right = self._definitions[name]
+        left, right = self.definitions[name]
         parameters = left.indices if isinstance(left, sympy.Indexed) else left.args if arguments else ()
         if len(parameters) != len(arguments):
             raise Undecidable(f"{name} is used with another number of arguments than in its definition")
@@ -138,11 +148,11 @@ class Normaliser:
                 return self.value(sympy.Sum(expr.summand, (i, 1, n)))
             case Symbol() | MatrixSymbol() if expr in self._bindings:
                 return self._bindings[expr]
-            case Symbol() | MatrixSymbol() if expr in self._definitions:
+            case Symbol() | MatrixSymbol() if expr in self.definitions:
                 return self._unfold(expr)
             case Symbol():
                 return self._symbol(expr)
-            case sympy.Indexed() if expr.base in self._definitions:
+            case sympy.Indexed() if expr.base in self.definitions:
                 return self._unfold(expr.base, expr.indices)
             case sympy.Indexed():
                 indices = [self.scalar(index) for index in expr.indices]
@@ -159,10 +169,12 @@ class Normaliser:
                 return reduce(
                     self._derivative, (v for v, k in expr.variable_count for _ in range(k)), self.value(expr.expr)
                 )
-            case AppliedUndef() if expr.func in self._definitions:
+            case AppliedUndef() if expr.func in self.definitions:
                 return self._unfold(expr.func, expr.args)
             case Expectation() | Variance() | Covariance():
                 return self._moment(expr)
+            case sympy.Piecewise():
+                return self.value(next((value for value, condition in expr.args if self._holds(condition)), sympy.nan))
             case sympy.Function():
                 return self._function(expr)
             case sympy.UnevaluatedExpr():
@@ -175,6 +187,17 @@ class Normaliser:
 
     def _symbol(self, symbol: Symbol) -> Ratio:
         return self.field.atom("symbol", symbol, free=[epsilon if symbol == new_epsilon else symbol]).value
+
+    def _holds(self, condition: Any) -> bool:
+        if condition is sympy.true:
+            return True
+        if isinstance(condition, sympy.Gt | sympy.Ge | sympy.Lt | sympy.Le):
+            gap, strict = self.scalar(condition.gts) - self.scalar(condition.lts), "=" not in condition.rel_op
+            if self.functions.known(gap, strict):
+                return True
+            if self.functions.known(-gap, not strict):
+                return False
+        raise Undecidable("the facts do not say which case applies")
 
     def _function(self, expr: Expr) -> Ratio:
         known = {sympy.exp: self.functions.exp, sympy.log: self.functions.log, sympy.Abs: self.functions.absolute}
@@ -266,7 +289,7 @@ class Normaliser:
         field, (index, *bounds) = self.field, ranges[-1]
         lower, upper = (field.settle(self.scalar(bound)) for bound in bounds)
         others = [part for name, value in self._bindings.items() if name != index for part in self._parts(value)]
-        if index in field.free(*others) or index in self._definitions:
+        if index in field.free(*others) or index in self.definitions:
             raise Undecidable(f"{index} is both an index and a value")
 
         def body(value: Ratio) -> Ratio:
@@ -306,7 +329,7 @@ class Normaliser:
 
     def _derivative(self, value: Value, variable: Expr) -> Value:
         vector = variable.arg if isinstance(variable, Transpose) else variable
-        if any(vector in names for names in (self._tied, self._bindings, self._definitions)):
+        if any(vector in names for names in (self._tied, self._bindings, self.definitions)):
             raise Undecidable(f"{vector} has a value, so it cannot be varied")
         self.methods.add("derivatives")
         if isinstance(variable, Symbol) and isinstance(value, Ratio):

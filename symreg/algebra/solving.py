@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sympy import Expr, Symbol, linear_eq_to_matrix
+from sympy import Derivative, Expr, Symbol, linear_eq_to_matrix
 from sympy.polys.matrices import DomainMatrix
 
 from symreg.algebra.prover import normal_form
@@ -18,7 +18,7 @@ def minimiser(objective: Expr, parameters: Sequence[Symbol]) -> list[Expr]:
     >>> minimiser(total((y[i] - b * x[i]) ** 2), [b])
     [Σ(x*y)/Σ(x**2)]
     """
-    expanded = normal_form(objective)
-    matrix, right = linear_eq_to_matrix([expanded.diff(parameter) for parameter in parameters], *parameters)
+    derivatives = [normal_form(Derivative(objective, parameter)) for parameter in parameters]
+    matrix, right = linear_eq_to_matrix(derivatives, *parameters)
     system = DomainMatrix.from_Matrix(matrix.row_join(right)).to_field()
     return list(system.rref()[0].to_Matrix()[:, -1])
