@@ -21,10 +21,14 @@ def _line(function: Arithmetic, name: str = "") -> Form:
     return Form(function, name, simple=True)
 
 
+def _back(function: Arithmetic, simple: bool = False) -> Form:
+    return Form(function, simple=simple, rearranged=True)
+
+
 # fmt: off
 _SUMS = (
-    _entry("n", "number of observations", "n", "n", lambda df_total: df_total + 1,
-           lambda df_residual, p: df_residual + p + 1),
+    _entry("n", "number of observations", "n", "n", _back(lambda df_total: df_total + 1),
+           _back(lambda df_residual, p: df_residual + p + 1)),
     _entry("p", "number of predictors", "p", "p"),
     _entry("sum_x", "sum of x", "Σx", r"\sum x", lambda n, mean_x: n * mean_x),
     _entry("sum_y", "sum of y", "Σy", r"\sum y", lambda n, mean_y: n * mean_y),
@@ -32,13 +36,13 @@ _SUMS = (
     _entry("sum_xx", "sum of squares of x", "Σx²", r"\sum x^2", lambda sxx, n, mean_x: sxx + n * mean_x**2),
     _entry("sum_yy", "sum of squares of y", "Σy²", r"\sum y^2", lambda syy, n, mean_y: syy + n * mean_y**2),
     _entry("mean_x", "mean of x", "x̄", r"\bar{x}", lambda sum_x, n: sum_x / n,
-           _line(lambda mean_y, intercept, slope: (mean_y - intercept) / slope)),
+           _back(lambda mean_y, intercept, slope: (mean_y - intercept) / slope, simple=True)),
     _entry("mean_y", "mean of y", "ȳ", r"\bar{y}", lambda sum_y, n: sum_y / n,
-           _line(lambda intercept, slope, mean_x: intercept + slope * mean_x)),
+           _back(lambda intercept, slope, mean_x: intercept + slope * mean_x, simple=True)),
     _entry("sxx", "sum of squared deviations of x", "Sxx", "S_{xx}",
            lambda sum_xx, sum_x, n: sum_xx - sum_x**2 / n, lambda sum_xx, n, mean_x: sum_xx - n * mean_x**2,
            lambda n, var_x: (n - 1) * var_x, lambda n, population_var_x: n * population_var_x,
-           _line(lambda sxy, slope: sxy / slope), _line(lambda mse, se_slope: mse / se_slope**2)),
+           _back(lambda sxy, slope: sxy / slope, simple=True), _back(lambda mse, se_slope: mse / se_slope**2, simple=True)),
     _entry("syy", "sum of squared deviations of y", "Syy", "S_{yy}",
            lambda sum_yy, sum_y, n: sum_yy - sum_y**2 / n, lambda sum_yy, n, mean_y: sum_yy - n * mean_y**2,
            lambda n, var_y: (n - 1) * var_y, lambda n, population_var_y: n * population_var_y, lambda sst: sst),
@@ -46,7 +50,7 @@ _SUMS = (
            lambda sum_xy, sum_x, sum_y, n: sum_xy - sum_x * sum_y / n,
            lambda sum_xy, n, mean_x, mean_y: sum_xy - n * mean_x * mean_y,
            lambda n, covariance: (n - 1) * covariance, lambda n, population_covariance: n * population_covariance,
-           _line(lambda slope, sxx: slope * sxx), lambda r, sxx, syy: r * sqrt(sxx * syy)),
+           _back(lambda slope, sxx: slope * sxx, simple=True), lambda r, sxx, syy: r * sqrt(sxx * syy)),
 )
 
 _SPREAD = (
@@ -77,7 +81,7 @@ _LINE = (
            _line(lambda population_covariance, population_var_x: population_covariance / population_var_x),
            _line(lambda r, sd_y, sd_x: r * sd_y / sd_x),
            _line(lambda r, population_sd_y, population_sd_x: r * population_sd_y / population_sd_x),
-           _line(lambda mean_y, intercept, mean_x: (mean_y - intercept) / mean_x)),
+           _back(lambda mean_y, intercept, mean_x: (mean_y - intercept) / mean_x, simple=True)),
     _entry("intercept", "intercept", "β₀", r"\beta_0",
            _line(lambda n, sum_x, sum_y, sum_xy, sum_xx: estimators.intercept(n, sum_x, sum_y, sum_xy, sum_xx),
                  "solved"),
@@ -100,7 +104,7 @@ _LINE = (
 
 _ANOVA = (
     _entry("sst", "total sum of squares", "SST", r"\mathrm{SST}", lambda syy: syy, lambda ssr, sse: ssr + sse,
-           lambda sse, r_squared: sse / (1 - r_squared), lambda ssr, r_squared: ssr / r_squared),
+           _back(lambda sse, r_squared: sse / (1 - r_squared)), _back(lambda ssr, r_squared: ssr / r_squared)),
     _entry("ssr", "regression sum of squares", "SSR", r"\mathrm{SSR}", _line(lambda sxy, sxx: sxy**2 / sxx),
            lambda sst, sse: sst - sse, _line(lambda slope, sxy: slope * sxy), _line(lambda slope, sxx: slope**2 * sxx),
            lambda r_squared, sst: r_squared * sst, lambda msr, df_regression: msr * df_regression),
@@ -109,15 +113,15 @@ _ANOVA = (
            _line(lambda sum_yy, intercept, sum_y, slope, sum_xy: sum_yy - intercept * sum_y - slope * sum_xy),
            lambda r_squared, sst: (1 - r_squared) * sst, lambda mse, df_residual: mse * df_residual),
     _entry("df_regression", "regression degrees of freedom", "df_reg", r"\mathrm{df}_{\mathrm{reg}}", lambda p: p,
-           lambda df_total, df_residual: df_total - df_residual),
+           _back(lambda df_total, df_residual: df_total - df_residual)),
     _entry("df_residual", "residual degrees of freedom", "df", r"\mathrm{df}", lambda n, p: n - p - 1,
            lambda df_total, df_regression: df_total - df_regression),
     _entry("df_total", "total degrees of freedom", "df_tot", r"\mathrm{df}_{\mathrm{tot}}", lambda n: n - 1,
            lambda df_regression, df_residual: df_regression + df_residual),
     _entry("msr", "regression mean square", "MSR", r"\mathrm{MSR}", lambda ssr, df_regression: ssr / df_regression,
-           lambda f, mse: f * mse),
+           _back(lambda f, mse: f * mse)),
     _entry("mse", "residual mean square", "MSE", r"\mathrm{MSE}", lambda sse, df_residual: sse / df_residual,
-           lambda s: s**2, lambda msr, f: msr / f),
+           lambda s: s**2, _back(lambda msr, f: msr / f)),
     _entry("s", "residual standard deviation", "s", "s", lambda mse: sqrt(mse)),
     _entry("mean_squared_error", "mean of the squared residuals", "SSE/n", r"\mathrm{SSE}/n", lambda sse, n: sse / n),
     _entry("rmse", "root mean squared error", "RMSE", r"\mathrm{RMSE}",
@@ -148,7 +152,7 @@ _INFERENCE = (
            _line(lambda se_intercept: se_intercept**2)),
     _entry("se_slope", "standard error of the slope", "SE(β₁)", r"\mathrm{SE}(\beta_1)",
            _line(lambda var_slope: sqrt(var_slope)), _line(lambda s, sxx: s / sqrt(sxx), "from s"),
-           _line(lambda slope, t_slope: slope / t_slope)),
+           _back(lambda slope, t_slope: slope / t_slope, simple=True)),
     _entry("se_intercept", "standard error of the intercept", "SE(β₀)", r"\mathrm{SE}(\beta_0)",
            _line(lambda var_intercept: sqrt(var_intercept)),
            _line(lambda s, n, mean_x, sxx: s * sqrt(1 / n + mean_x**2 / sxx), "from s")),
@@ -159,7 +163,7 @@ _INFERENCE = (
     _entry("inverse_diagonal", "diagonal entry of (XᵀX)⁻¹", "cⱼⱼ", "c_{jj}"),
     _entry("std_error", "standard error", "SE(βⱼ)", r"\mathrm{SE}(\beta_j)",
            lambda mse, inverse_diagonal: sqrt(mse * inverse_diagonal),
-           lambda s, inverse_diagonal: s * sqrt(inverse_diagonal), lambda estimate, t: estimate / t),
+           lambda s, inverse_diagonal: s * sqrt(inverse_diagonal), _back(lambda estimate, t: estimate / t)),
     _entry("t", "t statistic", "t", "t", lambda estimate, std_error: estimate / std_error),
     _entry("p_value", "two-sided p-value", "p", "p", lambda t, df_residual: distributions.t_two_sided(t, df_residual)),
     _entry("margin", "margin of error", "ME", r"\mathrm{ME}", lambda t_critical, std_error: t_critical * std_error),

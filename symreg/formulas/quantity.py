@@ -24,6 +24,7 @@ class Form:
     function: Callable[..., Any]
     name: str = ""
     simple: bool = False  # holds only for a straight line with an intercept
+    rearranged: bool = False  # recovers an input from a result, which only a problem without data needs
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
@@ -67,22 +68,25 @@ class Values:
         return self._values[key]
 
 
-_PLANS: dict[tuple[int, frozenset[str], bool], dict[str, Form]] = {}
+_PLANS: dict[tuple[int, frozenset[str], bool, bool], dict[str, Form]] = {}
 
 
-def plan(catalogue: Mapping[str, Quantity], known: frozenset[str], simple: bool) -> dict[str, Form]:
+def plan(
+    catalogue: Mapping[str, Quantity], known: frozenset[str], simple: bool, rearranged: bool = True
+) -> dict[str, Form]:
     """For each quantity that follows from `known`, the form to use. Defining forms are preferred to rearranged ones."""
-    cached = id(catalogue), known, simple
+    cached = id(catalogue), known, simple, rearranged
     if cached not in _PLANS:
-        chosen: dict[str, Form] = {}
-        have = set(known)
+        chosen = dict(plan(catalogue, known, simple, rearranged=False)) if rearranged else {}
+        have = {*known, *chosen}
         rank, deepest = 0, max(len(quantity.forms) for quantity in catalogue.values())
         while rank < deepest:
             before = len(have)
             for quantity in catalogue.values():
                 if quantity.key not in have and rank < len(quantity.forms):
                     form = quantity.forms[rank]
-                    if (simple or not form.simple) and have.issuperset(form.inputs):
+                    allowed = (simple or not form.simple) and (rearranged or not form.rearranged)
+                    if allowed and have.issuperset(form.inputs):
                         chosen[quantity.key] = form
                         have.add(quantity.key)
             rank = 0 if len(have) > before else rank + 1

@@ -1,7 +1,9 @@
 """A worked calculation as text, and places in it."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 
 @dataclass(frozen=True, order=True)
@@ -29,3 +31,12 @@ class Source:
     def place(self, line: int) -> str:
         """Where the author will find a line: "line 86", or "cell 3, line 2"."""
         return self.places[line - 1] if self.places else f"line {line}"
+
+    def span(self, start: int, end: int) -> Span:
+        """The span between two offsets into the text."""
+        first, last = (bisect_right(self._line_starts, offset) for offset in (start, max(start, end - 1)))
+        return Span(first, start - self._line_starts[first - 1], last, max(start, end) - self._line_starts[last - 1])
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines[:-1])]

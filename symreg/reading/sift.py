@@ -1,0 +1,260 @@
+"""Which tokens of a line are mathematics and which are the prose round it."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.reading.parse import CLOSING, OPENING
+from symreg.reading.tokens import Token
+from symreg.reading.tree import Name, Number
+
+BINARY = ("PLUS", "MINUS", "PM", "TIMES", "SLASH", "CARET")
+ENDS_OPERAND = ("NUMBER", "NAME", "HUGE", "TRANSPOSE", "INDEX", *CLOSING)
+STARTS_OPERAND = ("NUMBER", "NAME", "HUGE", "SUM", "FUNCTION", "FRAC", "PARTIAL", *OPENING)
+_NOTHING = Token("STOP", "", 0, 0, 0, 0)
+_SPOKEN = {"plus": "PLUS", "minus": "MINUS", "times": "TIMES", "over": "SLASH", "divided": "SLASH", "multiplied": "TIMES"}
+_LINKING = frozenset("and or so is are of to the with where then thus hence gives when if at for by in on as".split())
+
+
+def sift(tokens: list[Token]) -> list[Token]:
+    """The same line with WORD and STOP on everything that is not mathematics."""
+    for step in (_layout, _dashes, _spoken, _qualified_names, _words, _times, _bars, _plain_matrices, _brackets):
+        tokens = step(tokens)
+    return tokens
+
+
+def at(tokens: list[Token], k: int) -> Token:
+    return tokens[k] if 0 <= k < len(tokens) else _NOTHING
+
+
+def _layout(tokens: list[Token]) -> list[Token]:
+    """Alignment marks, wide spaces and dots mean something only in some places."""
+    kept: list[Token] = []
+    depth = 0
+    for k, token in enumerate(tokens):
+        before, after = at(kept, len(kept) - 1), at(tokens, k + 1)
+        depth += (token.type == "MATRIX") - (token.type == "END_MATRIX")
+        if token.type == "ROW" and (after.type in ("END_MATRIX", "ROW") or before.type == "MATRIX"):
+            continue
+        if token.type in ("CELL", "GAP") and (depth <= 0 or token.type == "GAP"):
+            joined = (*BINARY, "RELATION", "CELL", "GAP")
+            if before.type in (*joined, *OPENING, "COMMA") or after.type in joined or depth > 0:
+                continue
+            token.type = "STOP"
+        elif token.type == "ELLIPSIS" and before.type not in ("PLUS", "COMMA", "TIMES", "LEFT", "CELL", "ROW"):
+            token.type = "ELLIPSIS" if after.type == "PLUS" else "STOP"
+        elif token.type == "RELATION" and before.type == "RELATION":
+            kept.pop()
+        elif token.type == "COMMA" and before.type == "NUMBER" and after.type == "NAME" and not after.space:
+            if before.in_math and at(tokens, k + 2).type in ("PLUS", "MINUS", "STOP") and "." in before.text:
+                continue  # a thin space that lost its backslash
+        kept.append(token)
+    return kept
+
+
+def _dashes(tokens: list[Token]) -> list[Token]:
+    """Editors turn a spaced minus into an em dash, and writers use a minus as a dash before more prose."""
+    for k, token in enumerate(tokens):
+        before, after, next_after = at(tokens, k - 1), at(tokens, k + 1), at(tokens, k + 2)
+        if token.type == "DASH":
+            between = before.type in ENDS_OPERAND and after.type in STARTS_OPERAND and not after.reopened
+            ends_in_prose = next_after.type == "WORD" or (after.type == "NAME" and next_after.type == "RELATION")
+            inside = before.in_math == token.in_math == after.in_math
+            token.type = "MINUS" if between and inside and not ends_in_prose else "STOP"
+        elif token.type == "MINUS" and not token.in_math:
+            prose_after = after.space and _is_word(after) and next_after.type == "WORD"
+            prose_before = before.type == "WORD" and at(tokens, k - 2).type == "WORD" and after.space
+            if prose_after or (prose_before and not any(t.type == "RELATION" for t in tokens[:k])):
+                token.type = "STOP"
+    return tokens
+
+
+def _is_word(token: Token) -> bool:
+    return token.type == "WORD" or token.text in ("a", "A", "I")
+
+
+def _spoken(tokens: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for k, token in enumerate(tokens):
+        before = at(kept, len(kept) - 1)
+        if token.text == "by" and before.text in ("divided", "multiplied") and before.type != "WORD":
+            continue
+        after = at(tokens, k + 1 + (at(tokens, k + 1).text == "by"))
+        if token.type == "WORD" and before.type in ENDS_OPERAND:
+            if token.text in _SPOKEN and after.type in STARTS_OPERAND and at(tokens, k + 2).text != "of":
+                if token.text != "over" or at(tokens, k + 2).type != "WORD":
+                    token.type = _SPOKEN[token.text]
+            elif token.text == "squared" and after.type != "WORD" or token.text == "squared" and after.text == "is":
+                kept.append(replace(token, type="CARET"))
+                token = replace(token, type="NUMBER", node=Number(token.start, token.end, Fraction(2), text="2"))
+        elif token.type == "NUMBER" and before.type == "NUMBER" and token.space == 1 and _groups_of_three(before, token):
+            assert isinstance(token.node, Number) and isinstance(before.node, Number)
+            if any(t.type == "RELATION" for t in kept) and (after.type != "NUMBER" or after.text[3:4] in ("", ".")):
+                value, text = before.node.value * 1000 + token.node.value, f"{before.text} {token.text}"
+                node = replace(token.node, start=before.start, value=value, text=text)
+                token = replace(kept.pop(), text=text, stop=token.stop, end=token.end, node=node)
+        kept.append(token)
+    return kept
+
+
+def _groups_of_three(first: Token, second: Token) -> bool:
+    return bool(re.fullmatch(r"[1-9]\d{0,2}( \d{3})+([.,]\d+)?", f"{first.text} {second.text}"))
+
+
+def _qualified_names(tokens: list[Token]) -> list[Token]:
+    """`SS for Residual` is the name SS with a subscript."""
+    kept: list[Token] = []
+    k = 0
+    while k < len(tokens):
+        token = tokens[k]
+        reach = k + 1 + (at(tokens, k + 1).text in ("for", "of"))
+        word, after = at(tokens, reach), at(tokens, reach + 1)
+        name = token.node
+        if token.type == "NAME" and isinstance(name, Name) and len(name.base) == 2 and not name.subscript:
+            signs = (*BINARY, "RELATION", "RIGHT")
+            last = after is _NOTHING and at(tokens, k - 1).type in signs
+            if word.type == "WORD" and word.text not in _LINKING and (after.type in signs or last):
+                node = replace(name, end=word.end, subscript=word.text)
+                token, k = replace(token, stop=word.stop, end=word.end, node=node), reach
+        kept.append(token)
+        k += 1
+    return kept
+
+
+def _words(tokens: list[Token]) -> list[Token]:
+    """A word beside a sign is a name; a word after a number is its unit, unless it is a term of a sum."""
+    summing = False
+    for k, token in enumerate(tokens):
+        before, after = at(tokens, k - 1), at(tokens, k + 1)
+        if token.type in ("PLUS", "MINUS", "RELATION"):
+            summing = token.type != "RELATION" and before.type in ENDS_OPERAND
+        if token.type == "NAME" and token.text in ("a", "A", "I") and not token.in_math:
+            starts_phrase = after.type in ("WORD", "NUMBER") and after.space and before.type not in (*BINARY, "RELATION")
+            token.type = "WORD" if starts_phrase and after.text not in ("is", "and", "equals") else "NAME"
+        if token.type != "WORD" or (token.text.lower() in _LINKING and after.type != "RELATION"):
+            continue
+        unary = after.type == "MINUS" and after.space and not at(tokens, k + 2).space
+        signed = after.type in (*BINARY, "RELATION") and not unary
+        if before.type == "NUMBER" and after.type != "RELATION":
+            unit = after.type == "SLASH" or not (summing or signed or not token.space)
+            promoted = not unit and (at(tokens, k + 1).type != "WORD" or signed)
+        elif before.type == "SLASH" and at(tokens, k - 2).type == "WORD":
+            promoted = False
+        else:
+            enclosed = before.type in OPENING and after.type in (*CLOSING, "COMMA") and not before.space and k > 1
+            enclosed = enclosed or (before.type == "COMMA" and after.type in CLOSING and at(tokens, k - 2).type == "NAME")
+            called = after.type == "LEFT" and not after.space
+            led = before.type in (*BINARY, "SUM", "FUNCTION", "PARTIAL") or before.type == "RELATION"
+            promoted = bool(signed or enclosed or called or led)
+        if promoted and before.type == "NUMBER" and after.type == "RELATION" and not summing:
+            token.type = "UNIT"
+        elif promoted:
+            token.type = "NAME"
+    return [token for token in tokens if token.type != "UNIT"]
+
+
+def _times(tokens: list[Token]) -> list[Token]:
+    """The letter x between two numbers is a multiplication sign."""
+    relations = sum(token.type == "RELATION" for token in tokens)
+    kept: list[Token] = []
+    for k, token in enumerate(tokens):
+        before, after, name = at(tokens, k - 1), at(tokens, k + 1), token.node
+        if isinstance(name, Name) and name.base in "xX" and not name.accent and before.type in ("NUMBER", "RIGHT"):
+            spaced = token.space and after.space and after.type in ("LEFT", "FUNCTION", "SUM", "NAME", "FRAC")
+            negative = after.type == "MINUS" and token.space and after.space and not at(tokens, k + 2).space
+            tight = after.type == "LEFT" and not after.space and at(tokens, k + 2).type in ("NUMBER", "MINUS")
+            if not name.subscript and (after.type == "NUMBER" or spaced or negative or tight):
+                token.type = "TIMES"
+            elif name.flat and name.subscript.isdigit() and not token.space:
+                response = any(t.type == "NAME" and t.text[0] in "yYfhz" or len(t.text) > 3 and t.type == "NAME" for t in tokens[:k])
+                if not (response and relations < 2 and int(name.subscript) <= 6):
+                    kept.append(replace(token, type="TIMES"))
+                    value = Fraction(name.subscript)
+                    node = Number(token.start + 1, token.end, value, Fraction(1), name.subscript)
+                    token = replace(token, type="NUMBER", node=node)
+        kept.append(token)
+    return kept
+
+
+def _bars(tokens: list[Token]) -> list[Token]:
+    opened: list[Token] = []
+    for k, token in enumerate(tokens):
+        if token.type in ("WORD", "STOP"):
+            opened.clear()
+        elif token.type == "BAR":
+            before, after = at(tokens, k - 1), at(tokens, k + 1)
+            token.type = "STOP"
+            if opened and opened[-1].text == token.text and before.type in ENDS_OPERAND:
+                opened.pop().type, token.type = "OPEN_BAR", "CLOSE_BAR"
+            elif before.type == "NUMBER" and at(tokens, k - 2).type == "LEFT" and after.type in ("NUMBER", "MINUS"):
+                token.type = "COMMA"  # a point written (2|5)
+            elif not (token.space and after.space and before.type in ENDS_OPERAND):
+                opened.append(token)
+                token.type = "GIVEN"
+    for token in tokens:
+        token.type = "STOP" if token.type == "GIVEN" and not token.in_math else token.type
+    return tokens
+
+
+def _plain_matrices(tokens: list[Token]) -> list[Token]:
+    """`[1 2; 3 4]` is a matrix."""
+    kept: list[Token] = []
+    start = -1
+    for token in tokens:
+        kept.append(token)
+        if token.text == "[":
+            start = len(kept) - 1
+        elif token.text == "]" and start >= 0:
+            inner, start = kept[start + 1 : -1], -1
+            shape = "".join(" " * bool(t.space) + {"NUMBER": "9", "NAME": "9"}.get(t.type, t.text) for t in inner).strip()
+            entry = "-?9(?:/9)?"
+            rows = re.fullmatch(rf"{entry}(?:(?:,? | ?; ?|,){entry})+", shape)
+            if rows and (re.search("9 -?9", shape) or shape.count(";") > 1 or {",", ";"} <= set(shape)):
+                if all(t.type != "NAME" for t in inner) or at(kept, len(kept) - len(inner) - 3).type != "NUMBER":
+                    kept[-len(inner) - 2 :] = _matrix(kept[-len(inner) - 2], inner, token)
+    return kept
+
+
+def _matrix(left: Token, inner: list[Token], right: Token) -> list[Token]:
+    tokens = [replace(left, type="MATRIX")]
+    for token in inner:
+        if token.type == "COMMA":
+            token = replace(token, type="ROW" if token.text == ";" else "CELL")
+        elif token.space and tokens[-1].type in ENDS_OPERAND:
+            tokens.append(replace(token, type="CELL"))
+        tokens.append(token)
+    return [*tokens, replace(right, type="END_MATRIX")]
+
+
+def _brackets(tokens: list[Token]) -> list[Token]:
+    """Brackets round prose or round a whole statement are punctuation, and so are commas outside brackets."""
+    stack: list[tuple[int, list[Token]]] = []  # an opening bracket, and the commas inside it
+    spoiled = 0  # the brackets below this depth hold prose
+    for k, token in enumerate(tokens):
+        if token.type in OPENING:
+            stack.append((k, []))
+        elif token.type in CLOSING and stack:
+            start, commas = stack.pop()
+            if spoiled > len(stack):
+                spoiled = len(stack)
+                for punctuation in (tokens[start], token, *commas):
+                    punctuation.type = "STOP"
+        elif token.type == "COMMA" and stack:
+            stack[-1][1].append(token)
+        elif token.type == "COMMA" or (token.type in CLOSING and k == len(tokens) - 1):
+            token.type = "STOP" if token.type == "COMMA" else token.type
+        elif token.type in ("RELATION", "GIVEN") and stack and _is_argument(tokens, stack[-1][0]):
+            token.type = "COMMA"  # ŷ(x = 5), E(y | x₀), P(T > 2.1)
+        elif token.type in ("WORD", "STOP", "RELATION", "GIVEN"):
+            spoiled = len(stack)
+            token.type = "STOP" if token.type == "GIVEN" else token.type
+    for start, commas in stack:  # never closed
+        if tokens[start].space and at(tokens, start - 1).type not in (*BINARY, "RELATION") or start == 0:
+            tokens[start].type = "STOP"
+        for comma in commas:
+            comma.type = "STOP"
+    return tokens
+
+
+def _is_argument(tokens: list[Token], start: int) -> bool:
+    return tokens[start].type == "LEFT" and not tokens[start].space and at(tokens, start - 1).type == "NAME"
