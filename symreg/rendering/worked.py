@@ -10,6 +10,7 @@ from symreg.rendering import mathematics
 from symreg.rendering.document import Block, Document, Equation, Heading, Inline, Math, Paragraph, Table, Text
 from symreg.rendering.mathematics import Lettering
 from symreg.rendering.options import Options
+from symreg.rendering.views.wording import counted
 
 if TYPE_CHECKING:
     from symreg.fitting import Fit
@@ -102,7 +103,11 @@ def document(fit: "Fit", options: Options) -> Document:
 
 
 def solution_document(solution: Solution, lettering: str = "beta", remarks: Sequence[str] = ()) -> Document:
-    notes = [Paragraph(note) for note in dict.fromkeys((*remarks, *solution.notes))]
+    rounding = (
+        f"Results are exact, then rounded to {counted(solution.digits, 'significant digit')} for display. "
+        "A later line quotes more digits where a calculator would need them."
+    )
+    notes = [Paragraph(note) for note in dict.fromkeys((*remarks, *solution.notes, rounding))]
     return Document(f"{solution.title}, step by step", (*notes, *blocks(solution, lettering)))
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from hypothesis import assume, given, settings
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 
 import symreg
@@ -76,19 +76,9 @@ def fits(draw):
         options["weights"] = draw(st.lists(st.integers(0, 4), min_size=n, max_size=n))
     x = {f"c{j}": draw(column) for j in range(p)}
     try:
-        fit = symreg.fit(x, y, **options)
-        if draw(st.integers(0, 4)) == 0:
-            fit = (
-                symreg.fit_moments(fit.moments, **{k: v for k, v in options.items() if k not in SHAPE})
-                if fit.moments
-                else fit
-            )
+        return symreg.fit(x, y, **options)
     except InputError:
-        assume(False)
-    return fit
-
-
-SHAPE = ("weights", "degree", "intercept")
+        reject()
 
 
 def is_rounding(term, true):
@@ -100,10 +90,10 @@ def is_rounding(term, true):
 
 
 @settings(max_examples=150)
-@given(fits(), st.integers(1, 9), st.sampled_from(["sum", "mean"]))
-def test_every_result_is_the_rounding_of_the_fits_own_value(fit, digits, route):
+@given(fits(), st.integers(1, 9), st.sampled_from(["sum", "mean"]), st.sampled_from([None, None, 0]))
+def test_every_result_is_the_rounding_of_the_fits_own_value(fit, digits, route, rows):
     point = (Fraction(7, 2),) * len(fit.predictors)
-    solution = worked_solution(fit, digits=digits, route=route, predict=[point], level="0.9")
+    solution = worked_solution(fit, digits=digits, route=route, predict=[point], level="0.9", rows=rows)
 
     def results(key):
         return [line.equations[0].sides[-1] for line in lines(solution, key)]

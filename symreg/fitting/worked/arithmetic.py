@@ -155,7 +155,12 @@ def write_datum(value: Fraction) -> Term:
 def write_column(values: Sequence[reals.Number], digits: int, full: bool) -> list[Term]:
     """A column unrounded, or to the one number of decimal places that gives its largest entry `digits` digits."""
     if all(not value or terminates(value, FULL_DIGITS if full else digits) for value in values):
-        return [write(value, digits, full=True) for value in values]
+        unrounded = [decimal(value, FULL_DIGITS) for value in values]
+        places = max(len(each.partition(".")[2]) for each in unrounded)
+        aligned = not any("e" in each for each in unrounded)
+        return [
+            Number(fixed(value, places) if aligned else each) for value, each in zip(values, unrounded, strict=True)
+        ]
     largest = max(_magnitude(value) for value in values if value)
     if not -5 <= largest < _WHOLE_DIGITS:
         return [write(value, digits) for value in values]

@@ -123,7 +123,7 @@ class Design:
         wanted = list(dict.fromkeys(tuple(self._sorted(product)) for product in products if product or self.weighted))
         if self.data is None:
             self.sheet.say("sums only" if self.fit.data is None else "long data")
-            self._list_sums([self.sheet["n"], *(self.sum(*self._split(product)) for product in wanted)])
+            self.sheet.restate(self.sheet["n"], *(self.sum(*self._split(product)) for product in wanted))
             return
         columns = []
         for letter in self.columns:
@@ -136,7 +136,7 @@ class Design:
             columns += [Column(self.name(each, True), self.values(each, True), self.key(each)) for each in extra]
         self.sheet.say("data and totals" if any(column.key for column in columns) else "data")
         self.sheet.table(columns)
-        self._list_sums([self.sheet["n"], *(self.sum(product) for product in wanted)])
+        self.sheet.restate(self.sheet["n"], *(self.sum(product) for product in wanted))
 
     def products(self) -> list[Product]:
         """Every product that the normal equations and the sums of squares need, in the order of a table."""
@@ -147,11 +147,6 @@ class Design:
         with_y = [term + y for term in terms]
         last = [y + y] if self.fit.sse is not None else []
         return singles + (with_y + squares if len(terms) == 1 else squares + with_y) + last
-
-    def _list_sums(self, sums: Sequence[Known]) -> None:
-        width = 3 if len(sums) > 4 else 4
-        for start in range(0, len(sums), width):
-            self.sheet.restate(*sums[start : start + width])
 
     def _sorted(self, product: Product, weighted: bool = False) -> list[str]:
         order = [*self.predictors, self.response]
@@ -164,12 +159,16 @@ class Design:
             (product[:at], product[at:]) for at in range(len(product) + 1) if {product[:at], product[at:]} <= {*factors}
         )
 
-    def _moment(self, left: Product, right: Product) -> reals.Number | None:
-        if self.fit.is_line:
-            return self.fit[self.key(left + right)]
-        assert self.fit.moments is not None
-        order = [(), *(term for term in self.terms if term), (self.response,)]
-        return self.fit.moments.products[order.index(left)][order.index(right)]
+    def _moment(self, left: Product, right: Product) -> reals.Number:
+        fit, y = self.fit, (self.response,)
+        if y not in (left, right):
+            return fit.gram[self.terms.index(left)][self.terms.index(right)]
+        if left != right:
+            return fit.xty[self.terms.index(right if left == y else left)]
+        if fit.moments is not None and not fit.is_curve:
+            return fit.moments.products[-1][-1]
+        assert fit.sse is not None
+        return fit.sse + total(map(mul, fit.estimates, fit.xty))
 
 
 def signed_sum(coefficients: Sequence[Term], terms: Sequence[Term], labelled: bool = False) -> Term:

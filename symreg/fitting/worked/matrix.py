@@ -62,8 +62,7 @@ def solve(design: Design, inverse: Known, right: Known) -> None:
 def name_coefficients(design: Design, estimates: Sequence[Value]) -> None:
     for number, estimate in zip(design.numbers, estimates, strict=True):
         design.sheet.note(f"beta_{number}", design.coefficient(number), estimate)
-    for start in range(0, len(estimates), 4):
-        design.sheet.restate(*design.coefficients[start : start + 4])
+    design.sheet.restate(*design.coefficients)
 
 
 def ridge(design: Design) -> None:

@@ -94,8 +94,7 @@ def _active_set(design: Design, slopes: list[Product]) -> None:
         sheet.add(Line((Chain((left_side, constant), ("=" if exact else "≈",)),)))
     if active:
         sheet.say("solving")
-    for beta in betas.values():
-        sheet.restate(beta)
+    sheet.restate(*betas.values())
     for j, term in enumerate(slopes, 1):
         if term not in active:
             others = (Neg(multiplied(line.centred(design, term, other), beta)) for other, beta in active.items())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
+from math import ceil
 
 from symreg import limits
 from symreg.fitting.worked.arithmetic import (
@@ -28,6 +29,7 @@ from symreg.formulas.catalogue import CATALOGUE
 from symreg.formulas.notation import Add, Chain, Div, Name, Neg, Number, Series, Term, as_term
 from symreg.formulas.quantity import Form
 
+_SIDE_BY_SIDE = 4
 _GUARD_DIGITS = (1, 2, 3, 4, 6, 9, 13, 20)
 
 
@@ -77,7 +79,7 @@ class Sheet:
 
     def solution(self, title: str, notes: Iterable[str] = ()) -> Solution:
         sections = tuple(Section(topic, tuple(steps)) for topic, steps in self._sections)
-        return Solution(title, sections, tuple(notes), self._planted)
+        return Solution(title, sections, self.digits, tuple(notes), self._planted)
 
     def section(self, topic: str) -> None:
         self._sections.append((topic, []))
@@ -94,7 +96,10 @@ class Sheet:
 
     def restate(self, *knowns: Known) -> None:
         """Write values side by side, without working."""
-        self.add(Line(tuple(Chain((each.name, each.shown), (_relation(each.value, each.shown),)) for each in knowns)))
+        equations = [Chain((each.name, each.shown), (_relation(each.value, each.shown),)) for each in knowns]
+        count = ceil(len(equations) / _SIDE_BY_SIDE)
+        for start, end in pairwise(ceil(len(equations) * line / count) for line in range(count + 1)):
+            self.add(Line(tuple(equations[start:end])))
 
     def note(self, key: str, name: Term, value: Value, full: bool = False) -> Known:
         """Remember a value without writing a line."""

@@ -59,6 +59,7 @@ class Planted:
 class Solution:
     title: str
     sections: tuple[Section, ...]
+    digits: int
     notes: tuple[str, ...] = ()
     slip: Planted | None = None
 

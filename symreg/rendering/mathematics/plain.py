@@ -52,10 +52,14 @@ class TextPrinter(Printer):
 
     def multiplication(self, left: Term, right: Term) -> str:
         exponential = isinstance(right, Power) and right.base == Name("e")  # 2e^x could be taken for 2 × 10^x
-        return self.dot if exponential and isinstance(left, Number) else super().multiplication(left, right)
+        open_power = isinstance(left, Power) and re.search(r"\^(\d+\.\d+|\(.*\))$", self.show(left))
+        like_a_call = isinstance(left, Name) and isinstance(right, Group) and self.is_slashed(right.items[0])
+        if open_power or like_a_call or (exponential and isinstance(left, Number)):
+            return self.dot
+        return super().multiplication(left, right)
 
     def is_slashed(self, term: Term) -> bool:
-        return isinstance(term, Div) or (isinstance(term, Partial) and isinstance(term.body, Name))
+        return isinstance(term, Div) or (isinstance(term, Partial) and isinstance(term.body, Name | Subscript))
 
     def takes_a_power(self, base: Term) -> bool:
         if isinstance(base, Matrix):
@@ -93,7 +97,7 @@ class TextPrinter(Printer):
 
     def series(self, series: Series, body: str) -> str:
         if series.index is None or (series.index, series.first, series.last) == (Name("i"), Number("1"), Name("n")):
-            return series.operator + body
+            return series.operator + " " * body.startswith("ln(") + body
         if series.first in (None, Number("1")) and isinstance(series.index, Name):
             return f"{series.operator}{_lowered(self.show(series.index))} {body}"
         limits = "..".join(self.show(limit) for limit in (series.first, series.last) if limit)
@@ -105,7 +109,7 @@ class TextPrinter(Printer):
 
         above = "∂" + order(sum(count for _, count in variables))
         below = "".join(f"∂{self.show(variable)}{order(count)}" for variable, count in variables)
-        if isinstance(body, Name):
+        if isinstance(body, Name | Subscript):
             return f"{above}{self.show(body)}/{below}"
         return f"{above}/{below} {self.wrapped(body, isinstance(body, Add | Div) or is_negative(body))}"
 

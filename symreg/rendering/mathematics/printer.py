@@ -152,7 +152,9 @@ class Printer(ABC):
         if isinstance(base, Name):
             spelling = self.spelling(base)
             return not spelling or not spelling.superscript
-        return isinstance(base, Word | Subscript | Group | Call | Matrix)
+        if isinstance(base, Call):
+            return base.function != Name("ln")  # ln(x)² is read by some as ln(x²)
+        return isinstance(base, Word | Subscript | Group | Matrix)
 
     def is_slashed(self, term: Term) -> bool:
         """Whether this is a quotient written on one line."""
@@ -205,7 +207,7 @@ def ends_open(term: Term) -> bool:
         return ends_open(term.factors[-1])
     if isinstance(term, Neg):
         return ends_open(term.term)
-    return isinstance(term, Series) or (isinstance(term, Partial) and not isinstance(term.body, Name))
+    return isinstance(term, Series) or (isinstance(term, Partial) and not isinstance(term.body, Name | Subscript))
 
 
 def _both_sums(left: Term, right: Term) -> bool:

@@ -122,12 +122,8 @@ class Transcriber:
 
     def sum(self, expression: Any) -> Term:
         terms = [self.signed(argument) for argument in expression.args]
-        if _is_sympys_order(expression):
-            constant, *others = expression.args
-            if constant.is_Integer and all(other.is_integer for other in others):
-                terms.append(terms.pop(0))
-            if isinstance(terms[0], Neg):
-                terms.sort(key=lambda term: isinstance(term, Neg))
+        if expression.args[0].is_Integer and expression.args[0] < 0 and expression.is_integer:
+            terms.append(terms.pop(0))  # SymPy keeps a count such as n − 2 as −2 + n
         return Add(tuple(terms))
 
     def signed(self, expression: Any) -> Term:
@@ -138,8 +134,6 @@ class Transcriber:
         negative = factors[0].is_Number and factors[0] < 0
         if negative:
             factors[:1] = [] if factors[0] == -1 and len(factors) > 1 else [-factors[0]]
-        if _is_sympys_order(expression) and not expression.is_Matrix:
-            factors.sort(key=_place)
         above: list[Term] = []
         below: list[Term] = []
         after: list[Term] = []  # the factors beside the fraction, as in (1/n)Σx
@@ -173,26 +167,6 @@ class Transcriber:
             bare = not self.indices and index == Name("i")
             body = Series(body, operator=operator) if bare else Series(body, index, first, last, operator)
         return body
-
-
-def _is_sympys_order(expression: Any) -> bool:
-    """Whether SymPy chose the order of the arguments, so that it says nothing about how to write them."""
-    evaluated = expression.doit(deep=False) if expression.is_Matrix else expression.func(*expression.args)
-    return bool(evaluated.args == expression.args)
-
-
-def _place(factor: Any) -> tuple[int, str]:
-    """The textbook's order of factors: numbers, n, parameters, data, sums, then the denominator."""
-    base, exponent = factor.as_base_exp()
-    if factor.is_Number:
-        return 0, ""
-    if exponent.is_Number and exponent < 0:
-        return 6, str(_place(base))
-    if base.is_Symbol:
-        return 1 if base.name == "n" else 2, base.name
-    if isinstance(base, sympy.Indexed):
-        return 3, str(base)
-    return (5, "") if isinstance(base, sympy.Sum) else (4, "")
 
 
 def _product(factors: Sequence[Term]) -> Term:

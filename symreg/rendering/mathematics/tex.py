@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from symreg.formulas.notation import Add, Cases, Div, Matrix, Name, Partial, Root, Series, Term
+from symreg.formulas.notation import Add, Cases, Div, Matrix, Name, Partial, Root, Series, Subscript, Term
 from symreg.rendering.mathematics.printer import Printer, is_negative
 from symreg.rendering.mathematics.spelling import GREEK, Spelling, printable
 
@@ -121,7 +121,7 @@ class LatexPrinter(Printer):
 
         above = r"\partial" + order(sum(count for _, count in variables))
         below = " ".join(rf"\partial {self.show(variable)}{order(count)}" for variable, count in variables)
-        if isinstance(body, Name):
+        if isinstance(body, Name | Subscript):
             return rf"\frac{{{above} {self.show(body)}}}{{{below}}}"
         return rf"\frac{{{above}}}{{{below}}} {self.wrapped(body, isinstance(body, Add) or is_negative(body))}"
 
