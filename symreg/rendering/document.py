@@ -19,7 +19,7 @@ class Math:
 
 @dataclass(frozen=True)
 class Styled:
-    """Text with a role: "strong", "quiet", "code" or the name of a verdict."""
+    """Text with a role: "strong", "quiet", "code", "variable" or the name of a verdict."""
 
     text: str
     style: str = "strong"

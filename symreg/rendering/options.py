@@ -1,6 +1,6 @@
 """The choices that a reader can make about how a result is shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -34,4 +34,4 @@ class Options:
         if given.get("route", "sum") not in ("sum", "mean"):
             raise InputError(f"route must be 'sum' or 'mean', not {given['route']!r}")
         points = tuple(tuple(map(exact, several(point))) for point in several(given.get("predict", ())))
-        return cls(**given | {"level": exact(given.get("level", cls.level)), "predict": points})
+        return replace(cls(**given), level=exact(given.get("level", cls.level)), predict=points)

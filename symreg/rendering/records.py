@@ -41,8 +41,9 @@ def as_json(kind: str, result: Any, options: Options) -> str:
     """JSON in ASCII, so that it survives any console. Reports take one line each."""
     if kind in ("report", "marking"):
         return "\n".join(json.dumps(_submission(each, options)) for each in _submissions(kind, result))
-    record = _plain(result) if kind == "document" else {"fit": _fit, "derivation": _derivation}[kind](result, options)
-    return json.dumps(record, indent=2)
+    if kind == "document":
+        return json.dumps(_plain(result), indent=2)
+    return json.dumps(_fit(result, options) if kind == "fit" else _derivation(result, options), indent=2)
 
 
 def as_csv(kind: str, result: Any, options: Options) -> str:

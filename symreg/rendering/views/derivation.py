@@ -1,7 +1,9 @@
 """A derivation as a textbook sets it: assumptions, numbered steps, and how the steps were checked."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from symreg.derivation import Derivation, Step
 
 _RELATIONS = {"==": "=", "!=": "≠", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
+_EVERY_ROW = r"\sum_{i=1}^{n}"
+_VARIABLE = re.compile(r"(?<![^ (])([b-zFR])(?![^ ,.;:)])")
 
 
 def document(derivation: "Derivation", options: Options) -> Document:
@@ -31,7 +35,7 @@ def formula(expression: Any, lettering: Lettering) -> Math:
     return Math(mathematics.latex(written, lettering), mathematics.text(written, lettering))
 
 
-def equations(step: "Step", lettering: Lettering) -> Iterator[Equation]:
+def _equations(step: "Step", lettering: Lettering, limits: bool) -> Iterator[Equation]:
     """Lines that share a left side become one chain, and a line that starts where the last ended continues it."""
     chains: list[tuple[list[Any], list[str]]] = []
     for line in step.equations:
@@ -42,30 +46,39 @@ def equations(step: "Step", lettering: Lettering) -> Iterator[Equation]:
             chains.append(([line.lhs, line.rhs], [_RELATIONS[line.rel_op]]))
     for sides, relations in chains:
         shown = tuple(formula(side, lettering) for side in sides)
+        if not limits:
+            shown = tuple(replace(side, latex=side.latex.replace(_EVERY_ROW, r"\sum")) for side in shown)
         yield Equation(shown, tuple(relations), stacked=len(sides) > 2, boxed=step.result)
 
 
 def _blocks(derivation: "Derivation", lettering: Lettering) -> Iterator[Block]:
-    yield Paragraph(mathematics.prose(derivation.summary, lettering))
+    yield Paragraph(_sentence(mathematics.prose(derivation.summary, lettering)))
     if derivation.assumptions:
         yield Heading("Assumptions")
         yield Items(tuple(_assumption(each.text, each.formulas, lettering) for each in derivation.assumptions))
+    limits = True  # like a textbook, give the limits of Σ once
     for step in derivation.steps:
         if step.section or step is derivation.steps[0]:
             yield Heading(mathematics.prose(step.section or "Proof", lettering))
         rule, reason = (mathematics.prose(text, lettering) for text in (step.rule, step.reason))
-        yield Paragraph((Styled(f"{step.number}. {rule}."), f" {reason} ", _standing(step)))
-        if step.equations:
-            yield Group(tuple(equations(step, lettering)), "step")
+        yield Paragraph((Styled(f"{step.number}. {rule}."), *_sentence(f" {reason} "), _standing(step)))
+        if equations := tuple(_equations(step, lettering, limits)):
+            yield Group(equations, "step")
+            limits &= not any(_EVERY_ROW in side.latex for equation in equations for side in equation.sides)
     yield from _account(derivation.steps)
+
+
+def _sentence(text: str) -> tuple[Inline, ...]:
+    """Our own prose, with its one-letter variables in italics."""
+    return tuple(Styled(part, "variable") if k % 2 else part for k, part in enumerate(_VARIABLE.split(text)))
 
 
 def _assumption(text: str, formulas: Sequence[Any], lettering: Lettering) -> tuple[Inline, ...]:
     sentence = mathematics.prose(text, lettering)
     if not formulas:
-        return (sentence,)
+        return _sentence(sentence)
     parts = [part for each in formulas for part in (formula(each, lettering), ", ")]
-    return sentence.rstrip(".:") + ": ", *parts[:-1], "."
+    return *_sentence(sentence.rstrip(".:") + ": "), *parts[:-1], "."
 
 
 def _standing(step: "Step") -> Styled:

@@ -21,6 +21,7 @@ _STYLES = {
     "strong": r"\textbf",
     "quiet": r"\textcolor{black!60}",
     "code": r"\texttt",
+    "variable": r"\textit",
     "slip": r"\textcolor{red!70!black}",
 }
 _TABLE_CHARACTERS, _SMALL_TABLE_CHARACTERS = 82, 104  # across a page

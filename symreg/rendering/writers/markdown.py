@@ -38,7 +38,8 @@ def _block(block: model.Block) -> str:
         case model.Paragraph(text):
             return _line(text)
         case model.Equation():
-            rows = re.sub(r"\s*\\\\\s*", r" \\\\\n", _math(display(block)))
+            rows = re.sub(r"\s*\\\\\s*", r" \\\\\n", _math(display(block)).strip())
+            rows = rows.replace(" \n", "\n")
             # A line that starts with a sign would start a list.
             return "$$\n" + re.sub(r"(?m)^(?=[-+] |\d+[.)] )", "{}", rows) + "\n$$"
         case model.Table():
@@ -79,8 +80,8 @@ def _inline(part: model.Inline) -> str:
             ticks = _ticks(text)
             gap = " " * (len(ticks) > 1)
             return f"{ticks}{gap}{inert(text)}{gap}{ticks}"
-        case model.Styled(text, "strong" | "slip" | "quiet" as style):
-            stars = "*" if style == "quiet" else "**"
+        case model.Styled(text, "strong" | "slip" | "quiet" | "variable" as style):
+            stars = "*" if style in ("quiet", "variable") else "**"
             return re.sub(r"\S(?:.*\S)?", lambda words: stars + words[0] + stars, _inline(text))
     return _MARKUP.sub(r"\\\g<0>", inert(model.plain(part)))
 

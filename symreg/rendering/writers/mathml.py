@@ -1,7 +1,10 @@
 """LaTeX as MathML that browsers set well, rebuilt element by element so that no text can become markup."""
 
+import re
 from functools import lru_cache
 from html import escape, unescape
+from itertools import pairwise
+from unicodedata import normalize
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -12,6 +15,12 @@ _ATTRIBUTES = {
     *("accent", "columnalign", "displaystyle", "fence", "form", "linethickness", "lspace", "mathvariant"),
     *("maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy", "width"),
 }
+_SCRIPTED = {"msub", "msup", "msubsup", "munder", "munderover"}
+_BEFORE_AN_OPERAND = set("([{,=≈<>≤≥×·⋅+−")
+_ACCENTS = {"^": "ˆ", "¯": "¯"}
+_FUNCTIONS = {"ln", "log", "exp", "det", "max", "min"}
+_BOLD = {normalize("NFKC", chr(code)): chr(code) for code in (*range(0x1D71C, 0x1D74F), *range(0x1D7CE, 0x1D7D8))}
+_TIGHT = {"lspace": "0", "rspace": "0"}
 
 
 @lru_cache(maxsize=4096)
@@ -23,12 +32,42 @@ def mathml(latex: str, display: bool = False) -> str:
     """
     if not latex.strip():
         return ""
+    latex = re.sub(r"\\mathrm(\{[A-Za-z]\})", r"\\text\1", latex)  # latex2mathml would leave one letter in italics
     root = convert_to_element(latex, display="block" if display else "inline")
     return ('<math displaystyle="true">' if display else "<math>") + "".join(map(_element, root)) + "</math>"
 
 
-def _element(element: Element) -> str:
-    tag, text = element.tag, unescape(element.text or "")
-    attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
-    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<{tag}{written}>{escape(inert(text), quote=False)}{''.join(map(_element, element))}</{tag}>"
+def _element(element: Element, in_script: bool = False) -> str:
+    _refine(element, in_script)
+    tag, text = element.tag, escape(inert(unescape(element.text or "")), quote=False)
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items() if name in _ATTRIBUTES)
+    children = (_element(child, in_script or (k > 0 and tag in _SCRIPTED)) for k, child in enumerate(element))
+    return f"<{tag}{attributes}>{text}{''.join(children)}</{tag}>"
+
+
+def _refine(element: Element, in_script: bool) -> None:
+    """Give the spacing and the accents that TeX would, where browsers would not."""
+    if element.tag == "mo" and (in_script or _sign(element) in ("/", "∂")):
+        element.attrib |= _TIGHT
+    elif _sign(element) in ("|", "‖", "∥") and element.get("stretchy") != "true":
+        element.attrib |= _TIGHT | {"stretchy": "false"}
+    elif element.get("mathvariant", "").startswith("bold"):  # browsers honour only "normal"
+        element.text = "".join(_BOLD.get(letter, letter) for letter in unescape(element.text or ""))
+    elif element.tag in ("mi", "mo") and element.text in _FUNCTIONS:
+        element.tag, element.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
+    elif _sign(element) == "∑":
+        element.attrib |= {"lspace": "0.1em", "rspace": "0.17em"}
+    elif element.tag == "msubsup" and _sign(element[0]) in ("∑", "∏"):
+        element.tag = "munderover"
+    elif element.tag == "mover" and _sign(element[1]) in _ACCENTS:
+        element.set("accent", "true")
+        element[1].text, element[1].attrib = _ACCENTS[_sign(element[1])], {"stretchy": "false"}
+    elif element.tag == "mtable":
+        element.set("displaystyle", "true")
+    for before, child in pairwise(element if element.tag in ("mrow", "mtd") else ()):
+        if _sign(child) == "−" and _sign(before) in _BEFORE_AN_OPERAND:
+            child.attrib |= _TIGHT
+
+
+def _sign(element: Element) -> str:
+    return unescape(element.text or "") if element.tag == "mo" else ""

@@ -105,7 +105,7 @@ def _text(text: model.Text) -> list[Node]:
 
 def _inline(part: model.Inline) -> list[Node]:
     match part:
-        case model.Math(latex):
+        case model.Math(latex) | model.Styled(latex, "variable"):
             return [_node("Math", [_node("InlineMath"), latex])] if latex else []
         case model.Styled(text, "code"):
             return [_node("Code", [_BARE, inert(text)])] if text else []
