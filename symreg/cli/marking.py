@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -23,6 +24,11 @@ Data = Mapping[str, tuple[Fraction, ...]] | None
 # What file managers, archivers and word processors leave in a folder.
 _LITTER = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|Thumbs\.db$|desktop\.ini$")
 _WORTH_WORKERS = 0.25  # seconds of work still to do
+_PATIENCE = 120.0  # seconds of computing for one submission of many
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that nothing on the way takes it for a claim that could not be decided."""
 
 
 def submitted(arguments: Sequence[str], data: str | None) -> list[str]:
@@ -69,6 +75,23 @@ def check_file(path: str, data: Data) -> Submission:
         return Submission(path, error=explain(error).removeprefix(f"{path}: "))
 
 
+def _check_in_time(path: str, data: Data) -> Submission:
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        return check_file(path, data)
+
+    def give_up(*_: object) -> None:
+        raise _OutOfTime
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
+    try:
+        return check_file(path, data)
+    except _OutOfTime:
+        return Submission(path, error=f"it was not finished after {_PATIENCE:g} seconds; check it by itself")
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
 def mark(paths: Sequence[str], data: Data) -> tuple[Submission, ...]:
     """A submission for each path, in order."""
     if len(paths) == 1:
@@ -87,7 +110,7 @@ def _checked(paths: Sequence[str], data: Data) -> Iterator[Submission]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and "-" not in paths else 1
     for done, path in enumerate(paths, 1):
         started = time.perf_counter()
-        yield check_file(path, data)
+        yield _check_in_time(path, data)
         left = len(paths) - done
         if cores > 1 and done > 1 and left > 1 and left * (time.perf_counter() - started) > _WORTH_WORKERS:
             yield from _in_workers(paths[done:], data, min(cores, left))
@@ -104,7 +127,7 @@ def _in_workers(paths: Sequence[str], data: Data, workers: int) -> Iterator[Subm
         batch = paths[done : done + 1] if alone else paths[done:]
         pool = ProcessPoolExecutor(1 if alone else workers, get_context("fork"), _end_quietly_on_interrupt)
         try:
-            for submission in pool.map(partial(check_file, data=data), batch):
+            for submission in pool.map(partial(_check_in_time, data=data), batch):
                 done += 1
                 yield submission
             alone = False

@@ -99,7 +99,7 @@ def _fit(figure: Figure, fit: Fit, options: Options) -> None:
         ends = [min(_floats(fitted)), max(_floats(fitted))]
         above.plot(ends, ends, color=_TRUE, label="observed = fitted")
     above.set_ylabel(_label(fit.response))
-    above.legend(loc="best", fontsize="small")
+    figure.legend(loc="outside upper center", ncols=3, fontsize="small")
     below.axhline(0, color=_TRUE, lw=1)
     if len(data) <= 60:
         below.vlines(_floats(across), 0, _floats(residuals), color="0.7", lw=1)

@@ -67,6 +67,18 @@ def test_an_unexpected_exception_does_not_stop_the_rest(run, monkeypatch):
     assert result.exit_code == 2 and "ZeroDivisionError" in result.stderr
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a timer signal")
+def test_nor_does_a_file_that_never_finishes(run, monkeypatch):
+    def spin():
+        while True:
+            pass
+
+    run("check", "right.md")  # loads the libraries
+    monkeypatch.setattr(marking, "_PATIENCE", 0.3)
+    sabotage(monkeypatch, spin)
+    assert results(run("check", "wrong.md", "right.md", "--format", "json")) == ["not marked", "correct"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
 class TestWorkers:
     @pytest.fixture(autouse=True)

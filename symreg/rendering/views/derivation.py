@@ -85,8 +85,8 @@ def _standing(step: "Step") -> Styled:
     if step.verified:
         return Styled("✓", "correct")
     if step.kind == "cited":
-        return Styled(f"[cited, not verified: {step.how}]", "unchecked")
-    return Styled("[not verified]", "slip") if step.kind == "proof" else Styled(f"[{step.kind}]", "quiet")
+        return Styled(f"(cited, not verified: {step.how})", "unchecked")
+    return Styled("(not verified)", "slip") if step.kind == "proof" else Styled(f"({step.kind})", "quiet")
 
 
 def _account(steps: Sequence["Step"]) -> Iterator[Block]:
@@ -98,8 +98,8 @@ def _account(steps: Sequence["Step"]) -> Iterator[Block]:
     ]
     methods: dict[str, list[int]] = defaultdict(list)
     for step in steps:
-        if step.verified or step.kind == "cited":
-            methods[step.how if step.verified else f"cited: {step.how}"].append(step.number)
+        if step.verified:
+            methods[step.how].append(step.number)
     yield Heading("How this was checked")
     yield Paragraph(listed(parts) + ".")
     if methods:

@@ -93,7 +93,7 @@ def _lines(equation: Equation) -> str:
     beside = bool(links) and (margin <= 12 or margin + max(extent(side) for _, side in links) <= LINE)
     rows = [] if beside else ["& " + r"\qquad " * bool(k) + line for k, line in enumerate(_wrapped(first, LINE))]
     for relation, side in links:
-        lines = _wrapped(side, LINE - 4 - margin * beside)
+        lines = _wrapped(side, LINE - (margin if beside else 4))
         start = ("&" if rows else f"{first} &") if beside else r"& \quad "
         rows += [f"{start}{relation} {lines[0]}", *(rf"& \qquad {line}" for line in lines[1:])]
     return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"

@@ -31,7 +31,8 @@ _ROWS_ON_A_PAGE = 30
 def write(document: model.Document) -> str:
     title = rf"{{\raggedright\LARGE\bfseries {escape(document.title)}\par}}\medskip"
     body = map(_block, model.walk(document.blocks))
-    return "\n\n".join(filter(None, [_PREAMBLE, r"\begin{document}", title, *body, r"\end{document}"]))
+    page = "\n\n".join(filter(None, [_PREAMBLE, r"\begin{document}", title, *body, r"\end{document}"]))
+    return page.replace("\n\n\\[\n", "\n\\[\n")  # a display belongs to the paragraph before it
 
 
 def _block(block: model.Block) -> str:
