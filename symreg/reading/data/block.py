@@ -6,6 +6,17 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple
 
+from symreg.errors import LimitError
+
+DENOMINATOR_DIGITS = 3_000  # enough for every fraction from 1/1 to 1/6000 in one column
+_LARGEST = 10**DENOMINATOR_DIGITS
+
+
+def limited(denominator: int) -> int:
+    if denominator >= _LARGEST:
+        raise LimitError(f"A column's common denominator is past the limit of {DENOMINATOR_DIGITS:,} digits.")
+    return denominator
+
 
 class Scaled(NamedTuple):
     """The values numerators · 10^tens / denominator. Either a list with no tens, or int64 arrays."""
@@ -16,7 +27,9 @@ class Scaled(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[Fraction]) -> "Scaled":
-        denominator = lcm(*{value.denominator for value in values})
+        denominator = 1
+        for below in {value.denominator for value in values}:
+            denominator = limited(lcm(denominator, below))
         return cls([value.numerator * (denominator // value.denominator) for value in values], denominator)
 
     def select(self, rows: Any) -> "Scaled":

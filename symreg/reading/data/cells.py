@@ -1,9 +1,9 @@
 """What one cell holds: a number as people write it, a mark for a missing value, or a label."""
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from symreg import limits
 from symreg.errors import LimitError
@@ -57,8 +57,7 @@ _SUMMARY = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     """A number before its decimal mark is known. `readings` holds its digits and places under each possible mark."""
 
     readings: dict[str, tuple[str, int]]
@@ -125,7 +124,10 @@ def is_text(cell: str) -> bool:
 
 def summary_label(cells: list[str]) -> str | None:
     """The cell, such as "Total" or "Σx = 28", that marks a row as a summary of the others."""
-    return next((cell for cell in cells if _SUMMARY.fullmatch(cell.casefold().strip("$"))), None)
+    for cell in cells:
+        if _SUMMARY.fullmatch(cell.casefold().strip("$")):
+            return cell
+    return None
 
 
 def quoted(cell: str) -> str:

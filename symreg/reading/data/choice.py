@@ -20,7 +20,7 @@ _COUNTER = re.compile(
 )
 _X = re.compile(r"x ?(\d*|i)|.*\(x ?\d*\)|x ?\d* ?\(.*\)")
 _Y = re.compile(r"y ?i?|.*\(y\)|y ?\(.*\)")
-_AMOUNT = re.compile(r"[-<>~≈]?[\d.,]+ ?[^\d\s]+")
+_AMOUNT = re.compile(r"[-<>~≈]?[\d.,]++ ?[^\d\s]+")
 _WORKING = re.compile(r"x ?[*·×]? ?y|[xy] ?(\^|\*\*) ?2|xx|yy")
 
 

@@ -14,7 +14,7 @@ from symreg.reading.files.opening import decode
 
 Row = tuple[int, list[str]]  # its number as an editor or spreadsheet shows it, and its tidy cells
 
-CHUNK = 1 << 19  # characters: enough to keep NumPy busy, few enough to stay in the processor's cache
+CHUNK = 1 << 20  # characters: enough that NumPy's calls cost little beside their work
 ROW_CHARACTERS = limits.DOCUMENT_CHARACTERS
 _SAMPLE = 1 << 16
 _END = "\0"  # no chunk holds one

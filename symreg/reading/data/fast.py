@@ -1,5 +1,6 @@
 """Ordinary decimals read a chunk at a time with NumPy, exactly. Any other row is left to the plain reader."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symreg.reading.data.block import Scaled
-from symreg.reading.data.cells import SUMMARY_STEMS
+from symreg.reading.data.cells import SUMMARY_STEMS, summary_label
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -17,6 +18,7 @@ _PADDING = (
     b"0" * _RUN + b"\n"
 )  # lets a run be read backwards from its end, and gives the first row a line break before it
 _NEWLINE, _SPACE, _QUOTE, _PLUS, _MINUS, _ZERO, _E = b'\n "+-0e'
+_WRAPPERS = (b"  ", b'""', b"$%")  # what may stand before and after a number, from the outside in
 _POWERS = 10 ** np.arange(19, dtype=np.int64)
 _ROOM = np.array([np.iinfo(np.int64).max // 10**k for k in range(_RUN + 1)])  # below this, k more digits fit
 # For each length of a run, a mask that turns that many trailing characters into digits and clears the rest.
@@ -89,9 +91,11 @@ def _stops(marks: _Marks, delimiter: int) -> Indices | None:
 
 
 def _mark_summaries(text: str, odd: Flags) -> None:
+    """Flag each line that might have a label such as "Total" or "Σx = 28", but not a mere "summer"."""
     folded = text.casefold()
-    if stems := [stem for stem in SUMMARY_STEMS if stem in folded]:
-        for stem in stems:
+    for stem in SUMMARY_STEMS:
+        words = set(re.findall(rf"{stem}[^\W\d_]*", folded)) if stem in folded else None
+        if words and ("=" in text or ":" in text or summary_label(list(words))):
             odd |= np.array([stem in line for line in folded.split("\n")[:-1]])
 
 
@@ -99,12 +103,14 @@ def _numbers(marks: _Marks, at: Indices, stop: Indices, mark: int, odd: Flags) -
     """Read [sign] digits [mark digits] [e [sign] digits] from the marks `at` to `stop`, and flag anything else."""
     data, places, characters = marks
     start, end = places.take(at - 1) + 1, places.take(stop)
-    for wrapper in (_SPACE, _QUOTE):
-        if wrapper in data:
-            opens = (characters.take(at) == wrapper) & (places.take(at) == start) & (at < stop)
+    for opening, closing in _WRAPPERS:
+        for _ in range(_RUN if opening in data or closing in data else 0):
+            opens = (characters.take(at) == opening) & (places.take(at) == start) & (at < stop)
             at, start = at + opens, start + opens
-            closes = (characters.take(stop - 1) == wrapper) & (places.take(stop - 1) == end - 1) & (at < stop)
+            closes = (characters.take(stop - 1) == closing) & (places.take(stop - 1) == end - 1) & (at < stop)
             stop, end = stop - closes, end - closes
+            if opening != _SPACE or not (opens.any() or closes.any()):
+                break
 
     negative, start, at = _sign(marks, at, start)
     point = places.take(at)

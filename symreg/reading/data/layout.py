@@ -96,7 +96,7 @@ def find_layout(rows: list[Row], delimiter: str | None, has_header: bool | None)
 
 def is_decoration(cells: list[str]) -> bool:
     """A rule, a code fence, or the line that tells Excel the delimiter."""
-    return bool(re.fullmatch(r"[-=+:|─-╿]*(--|==|:-|-:|──)[-=+:|─-╿]*|~~~\w*|sep=.?", "".join(cells)[:1000]))
+    return bool(re.fullmatch(r"(?=.*?(--|==|:-|-:|──))[-=+:|─-╿]+|~~~\w*|sep=.?", "".join(cells)))
 
 
 def sideways(rows: list[Row]) -> list[Row] | None:

@@ -6,8 +6,8 @@ from itertools import islice
 from math import lcm
 from typing import IO, TYPE_CHECKING
 
-from symreg.errors import InputError
-from symreg.reading.data.block import Block, Scaled
+from symreg.errors import InputError, LimitError
+from symreg.reading.data.block import Block, Scaled, limited
 from symreg.reading.data.choice import Choice, choose
 from symreg.reading.data.delimited import Delimited, Row
 from symreg.reading.data.layout import find_layout, sideways
@@ -19,6 +19,7 @@ from symreg.reading.files.opening import ZIP, refuse_other_kinds
 if TYPE_CHECKING:
     from symreg.reading.data.fast import Parsed
 
+COLUMNS = 5_000
 FAST_FROM = 50_000  # bytes; a smaller file is read before NumPy could be loaded
 _HEAD_ROWS, _HEAD_CELLS = 300, 20_000  # as much as is looked at to find the layout
 _BLOCK_ROWS = 10_000
@@ -65,6 +66,7 @@ class TableReader:
                 yield held.columns
             held, count = block, count + len(block)
             sums = [total + column.total() for total, column in zip(sums, block.columns, strict=True)]
+            limited(max(total.denominator for total in sums))
         self.notes += reader.notes()
         if held and held.last_row > reader.last_dropped and self._ends_in_totals(held, count, sums):
             self.notes.append(f"Left out as totals: {reader.row} {held.last_row}.")
@@ -150,6 +152,8 @@ def _head(rows: Iterator[Row]) -> tuple[list[Row], bool]:
     for row in rows:
         if len(head) == _HEAD_ROWS or (cells > _HEAD_CELLS and len(head) >= 10):
             return head, False
+        if sum(map(bool, row[1])) > COLUMNS:
+            raise LimitError(f"Row {row[0]} has more than the limit of {COLUMNS:,} columns.")
         head.append(row)
         cells += len(row[1])
     return head, True

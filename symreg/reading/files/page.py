@@ -65,13 +65,14 @@ class _Page:
     def __init__(self) -> None:
         self.lines: list[tuple[str, str]] = []
         self.pieces: list[str] = []  # of the paragraph being read
+        self.formula = 0, 0  # the piece and paragraph that the last inline formula ended
         self.prefix = ""  # the mark of a heading or a numbered item
         self.paragraphs = self.tables = self.characters = 0
 
     def element(self, node: Element, verbatim: bool) -> None:
         name = tag(node)
         if (replacement := _replacement(node)) is not None:
-            self.pieces.append(replacement)
+            self.insert(replacement)
         elif name == "table" and _is_grid(node):
             self.table(node)
         elif name in _BLOCKS:
@@ -99,6 +100,15 @@ class _Page:
                 self.prefix = f"{number}. "
             self.element(child, verbatim)
             self.text(child.tail, verbatim)
+
+    def insert(self, text: str) -> None:
+        """Formulas that touch are one formula, cut up so that it can wrap."""
+        if text.startswith("$") and self.pieces and self.formula == (len(self.pieces), self.paragraphs):
+            self.pieces[-1], text = self.pieces[-1][:-1], " " + text[1:]
+        if text:
+            self.pieces.append(text)
+        if text.endswith("$"):
+            self.formula = len(self.pieces), self.paragraphs
 
     def text(self, text: str | None, verbatim: bool) -> None:
         if text:
@@ -167,7 +177,8 @@ def _replacement(node: Element) -> str | None:
 
 
 def _dollars(source: str, display: bool) -> str:
-    source = " ".join(re.sub(r"(?<!\\)(?<!\d)%.*\n", " ", source).split())
+    # On one line, a TeX comment would swallow what follows it.
+    source = " ".join(re.sub(r"(?<![\\\d])%.*", " ", source).split())
     source = re.sub(r"^\{\\(?:display|text)style (.*)\}$", r"\1", source)
     if not source:
         return ""

@@ -26,7 +26,8 @@ NUMBERS = st.one_of(
 CELLS = st.one_of(
     NUMBERS,
     NUMBERS.map('"{}"'.format),
-    NUMBERS.map(" {} ".format),
+    NUMBERS.map("  {}   ".format),
+    NUMBERS.map("{}%".format),
     st.text('019.,-+eE "', max_size=6),
     st.sampled_from(["", "NA", "Total", "Σ", "summer", "é", '"a,b"', '"a\nb"', '"a""b"', "1/3", "$5", "1,234"]),
 )

@@ -70,6 +70,13 @@ CASES = {
     "an Excel bomb": ("read_table", "a.xlsx", lambda: bomb("xl/workbook.xml", 20), "times its size"),
     "a 50 MB row": ("read_table", "a.csv", lambda: b"1," * 25_000_000, "Row 1"),
     "a late 50 MB row": ("read_table", "a.csv", lambda: TABLE + b"5,6\n" * 200_000 + b"7" * 50_000_000, "Row 200004"),
+    "many columns": ("read_table", "a.csv", lambda: (b"1," * 400_000 + b"\n") * 10, "5,000 columns"),
+    "many denominators": (
+        "read_table",
+        "a.csv",
+        lambda: TABLE + b"".join(b"5,1/%d\n" % (10**99 + k) for k in range(20_000)),
+        "denominator",
+    ),
     "an exponent": ("read_table", "a.csv", lambda: TABLE + b"5,1e999999999", "exponent"),
     "digits": ("read_table", "a.csv", lambda: TABLE + b"5," + b"9" * 100_000, "digits"),
     "a long cell": ("read_table", "a.csv", lambda: TABLE + b"5," + b"9" * 900_000, "cell"),

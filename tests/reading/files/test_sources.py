@@ -123,6 +123,7 @@ def test_a_missing_file(tmp_path):
             ["| x | y | x² |", "| --- | --- | --- |", "|  | 5 | 1 |", "| Total |  | 1 |"],
         ),
         ("<table><tr><td><p>a = 1<p>b = 2<td>menu</table>", ["a = 1", "b = 2", "menu"]),
+        ("<math><mi>b</mi></math><span><math><mo>=</mo></math></span><math><mn>2</mn></math>", ["$b = 2$"]),
         ("", []),
     ],
 )
