@@ -1,5 +1,7 @@
 """The `symreg` command: arguments in, rendered text out. Each command imports its mathematics when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Any
@@ -20,11 +22,14 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIG
 class _Program(click.Group):
     """Ends every failure with a message and a status other than 1, which means that a slip was found."""
 
-    def main(self, *arguments: Any, **keywords: Any) -> Any:
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        # Collecting garbage while SymPy loads, and again at exit, would take a fifth of a short run.
+        gc.set_threshold(200_000, 50, 100)
+        atexit.register(gc.freeze)
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")
-        return super().main(*arguments, **keywords)
+        return self.main(*arguments, **keywords)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -7,7 +7,7 @@ import unicodedata
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 _SPELLED = {
-    **dict(zip("−–—─━│×·∗÷≈‘’“”′✓✗•∂⎡⎢⎣⎤⎥⎦", "----=|***/~''\"\"'+x*d[[[]]]", strict=True)),
+    **dict(zip("−–—─━│×·∗÷≈‘’“”′✗•∂⎡⎢⎣⎤⎥⎦", "----=|***/~''\"\"'x*d[[[]]]", strict=True)),
     "Σ": "Sum ",
     "∑": "Sum ",
     "∏": "Prod ",
@@ -17,6 +17,7 @@ _SPELLED = {
     "≥": ">=",
     "≠": "!=",
     "±": "+/-",
+    "✓": "[ok]",
     "…": "...",
     "→": "->",
     "⇒": "=>",
@@ -52,13 +53,18 @@ def width(text: str) -> int:
 def spelled(text: str, encoding: str) -> str:
     """The text with ASCII in place of each character that the encoding lacks.
 
-    >>> spelled("β₁ = Σx² − ȳ", "ascii")
-    'beta1 = Sum x^2 - ybar'
+    >>> spelled("β₁ = Σx¹² − ȳ", "ascii")
+    'beta1 = Sum x^12 - ybar'
     """
     if text.encode(encoding, "ignore").decode(encoding) == text:
         return text
-    ascii_powers = "".join(letter if letter.encode(encoding, "ignore") else _spelling(letter) for letter in text)
-    return ascii_powers.replace("^-^", "^-")
+
+    def spell(run: re.Match[str]) -> str:
+        if run[0].encode(encoding, "ignore").decode(encoding) == run[0]:
+            return run[0]
+        return "^" * bool(run["power"]) + "".join(map(_spelling, run[0]))
+
+    return re.sub("(?P<power>[⁰¹²³⁴-⁾ⁱʲᵏⁿᵀ]+)|[^\0-\x7f]", spell, text)
 
 
 def _spelling(letter: str) -> str:
@@ -70,5 +76,4 @@ def _spelling(letter: str) -> str:
     parts = unicodedata.normalize("NFKD", letter)
     if parts == letter:
         return "" if unicodedata.combining(letter) else letter if letter.isascii() else "?"
-    raised = unicodedata.decomposition(letter).startswith("<super>")
-    return "^" * raised + "".join(map(_spelling, parts))
+    return "".join(map(_spelling, parts))

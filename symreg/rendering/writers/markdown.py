@@ -72,6 +72,8 @@ def _text(text: model.Text) -> str:
 
 def _inline(part: model.Inline) -> str:
     match part:
+        case model.Math(latex) if re.fullmatch(r"-?[\d./]+", latex):  # a table of formulas is slow to typeset
+            return latex.replace("-", "−")
         case model.Math(latex):
             return f"${' '.join(_math(latex).split())}$" if latex else ""
         case model.Link(text, target):
