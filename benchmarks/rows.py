@@ -142,9 +142,9 @@ def models(folder: Path) -> Iterator[Row]:
 
 
 def derivations(folder: Path) -> Iterator[Row]:
-    from symreg.derivation import TITLES
+    from symreg.derivation import DERIVATIONS
 
-    for name in TITLES:
+    for name in DERIVATIONS:
         yield Row(f"`symreg derive {name}`", command("derive", name))
 
 

@@ -56,10 +56,16 @@ class Scaled(NamedTuple):
         return Fraction(sum(((int(a) << 32) + int(b)) * 10**ten for ten, (a, b) in sums), self.denominator)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Block:
     columns: list[Scaled]
-    last_row: int  # its number in the file
+    rows: Any  # their numbers in the file: a range, a list or an array
 
     def __len__(self) -> int:
-        return len(self.columns[0].numerators)
+        return len(self.rows)
+
+    def last(self) -> list[Fraction]:
+        return [column.select(slice(-1, None)).fractions()[0] for column in self.columns]
+
+    def pop(self) -> None:
+        self.columns, self.rows = [column.select(slice(-1)) for column in self.columns], self.rows[:-1]

@@ -35,26 +35,26 @@ _MISSING = re.compile(
 )
 _EDGES = " \t\n\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\x1a\"'`*“”"
 
-# Every label of a summary row contains one of these, which lets a long file be searched for them quickly.
-SUMMARY_STEMS = (
-    "tot",
-    "sum",
-    "som",
-    "σ",
-    "∑",
+_TOTAL = re.compile(
+    r"((grand|sub|column)[ -]?)?(total[se]?|totaal|sum(s|a|m[ae])?|som(a|m[ae])?|[σ∑]|\\sum|gesamt|итого|合计)"
+    r"( ?\([^()]*\))? ?[:=]?|([σ∑]|total|sum|mean)[^=:]{0,20}[=:] ?[-\d.,]+"
+)
+_STATISTICS = (
     "mean",
     "average",
     "avg",
-    "gesamt",
+    "median",
+    "sd",
+    "std",
+    "stdev",
+    "deviation",
+    "variance",
     "mittelwert",
     "moyenne",
-    "итого",
-    "合计",
 )
-_SUMMARY = re.compile(
-    r"((grand|sub|column)[ -]?)?(total[se]?|totaal|sum(s|a|m[ae])?|som(a|m[ae])?|[σ∑]|\\sum|means?|averages?|avg"
-    r"|gesamt|mittelwert|moyenne|итого|合计)( ?\([^()]*\))? ?[:=]?|([σ∑]|total|sum|mean)[^=:]{0,20}[=:] ?[-\d.,]+"
-)
+_STATISTIC = re.compile(rf"(\w+\.? ){{0,2}}\(?(total|sum|{'|'.join(_STATISTICS)})s?\)?\.?( [\w().]+){{0,2}}:?")
+# Every label of a summary row contains one of these, which lets a long file be searched for them quickly.
+SUMMARY_STEMS = ("tot", "sum", "som", "σ", "∑", "gesamt", "итого", "合计", *_STATISTICS)
 
 
 class Written(NamedTuple):
@@ -122,12 +122,18 @@ def is_text(cell: str) -> bool:
     return not is_missing(cell) and not written(cell)
 
 
-def summary_label(cells: list[str]) -> str | None:
-    """The cell, such as "Total" or "Σx = 28", that marks a row as a summary of the others."""
+def total_label(cells: list[str]) -> str | None:
+    """The cell, such as "Total" or "Σx = 28", that marks a row as the sum of others."""
     for cell in cells:
-        if _SUMMARY.fullmatch(cell.casefold().strip("$")):
+        if _TOTAL.fullmatch(cell.casefold().strip("$")):
             return cell
     return None
+
+
+def summary_label(cells: list[str]) -> str | None:
+    """That, or a first cell such as "Average" or "Total score", which might also be a category or a name."""
+    first = next(filter(None, cells), "")
+    return first if _STATISTIC.fullmatch(first.casefold()) else total_label(cells)
 
 
 def quoted(cell: str) -> str:

@@ -12,7 +12,8 @@ from symreg.reading.data.layout import Column
 from symreg.reading.data.options import TableOptions
 
 _IDENTIFIER = re.compile(
-    r"(.* )?id|unnamed:? ?\d*|date|#|№|index|idx|row ?names?|(s|sl|sr|serial|roll|row)\.? ?(no\.?|number)"
+    r"(.* )?id|unnamed:? ?\d*|date|student|subject|participant|patient|#|№|index|idx|row ?names?"
+    r"|(s|sl|sr|serial|roll|row)\.? ?(no\.?|number)"
 )
 _COUNTER = re.compile(
     r"|[in]|no\.?|nr\.?|num|number|(row|obs\.?|observation|case|record|subject|student|person|participant|patient"

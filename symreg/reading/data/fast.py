@@ -95,7 +95,7 @@ def _mark_summaries(text: str, odd: Flags) -> None:
     folded = text.casefold()
     for stem in SUMMARY_STEMS:
         words = set(re.findall(rf"{stem}[^\W\d_]*", folded)) if stem in folded else None
-        if words and ("=" in text or ":" in text or summary_label(list(words))):
+        if words and ("=" in text or ":" in text or any(summary_label([word]) for word in words)):
             odd |= np.array([stem in line for line in folded.split("\n")[:-1]])
 
 

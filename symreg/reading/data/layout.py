@@ -52,7 +52,8 @@ class Column:
 class Layout:
     columns: tuple[Column, ...]
     start: int  # the number of the first row below the heading
-    width: int  # how many cells a row has
+    width: int  # how many cells a row should have
+    usual: int  # how many most rows have, which is more if they end in a delimiter
     header: list[str]
     notes: tuple[str, ...]
 
@@ -68,7 +69,7 @@ def find_layout(rows: list[Row], delimiter: str | None, has_header: bool | None)
     counts = Counter(position for _, cells in body for position in _positions(cells))
     solid = {position for position, count in counts.items() if 2 * count > len(body)} or set(counts)
     first = max(body, key=lambda row: len(solid & _positions(row[1])))
-    width = Counter(len(cells) for _, cells in reversed(body)).most_common(1)[0][0]
+    width = usual = Counter(len(cells) for _, cells in reversed(body)).most_common(1)[0][0]
 
     above = [(number, _fitted(cells, width, delimiter, body)) for number, cells in rows if number < first[0]]
     heading = _heading(above, first, solid, has_header)
@@ -76,7 +77,8 @@ def find_layout(rows: list[Row], delimiter: str | None, has_header: bool | None)
         start = max(number for number, _ in heading) + 1
     else:
         start = next(number for number, cells in rows if number == first[0] or _begins_data(cells, solid, width))
-    data = [cells for number, cells in rows if number >= start and _positions(cells) and not summary_label(cells)]
+    data = [cells for number, cells in rows if number >= start and _positions(cells)]
+    data = [cells for cells in data if not summary_label(cells)] or data
     if delimiter == " ":
         data = [cells for cells in data if len(cells) == width]
     elif heading and delimiter == ",":
@@ -91,7 +93,7 @@ def find_layout(rows: list[Row], delimiter: str | None, has_header: bool | None)
         notes.append(f"There is no header: the data starts in row {start}.")
     elif len(heading) > 1:
         notes.append(f"Rows {min(heading)[0]} to {start - 1} are read as the heading.")
-    return Layout(tuple(columns), start, width, heading[0][1] if heading else [], tuple(notes))
+    return Layout(tuple(columns), start, width, usual, heading[0][1] if heading else [], tuple(notes))
 
 
 def is_decoration(cells: list[str]) -> bool:
@@ -172,4 +174,4 @@ def _fitted(cells: list[str], width: int, delimiter: str | None, body: list[Row]
 def _plain(title: str) -> str:
     """A title on one line, without control characters, a comment sign or Markdown's dollar signs."""
     title = " ".join("".join(c if c.isprintable() else " " for c in title).split()).removeprefix("# ")
-    return title[1:-1] if len(title) > 2 and title[0] == title[-1] == "$" else title
+    return title[1:-1] if len(title) > 2 and title[0] == title[-1] == "$" else title.rstrip(" :=")

@@ -1,14 +1,15 @@
 """Rows of cells to exact numbers, one at a time. This is the definition that the fast path must match."""
 
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from symreg.errors import InputError, LimitError
-from symreg.reading.data.cells import is_missing, is_text, quoted, summary_label, written
+from symreg.reading.data.cells import is_missing, is_text, quoted, summary_label, total_label, written
 from symreg.reading.data.layout import Column, Layout, is_decoration
 from symreg.reading.data.options import TableOptions
 
+SUMMARY_ROWS = 20  # the most that can close a table
 _MARKS = {"point": ".", "comma": ","}
 _SETTLE = "--decimal point or --decimal comma"
 _SHOWN = 5
@@ -19,15 +20,16 @@ class Omitted:
     """Rows left out for one reason. Only the first few are kept, as there may be millions."""
 
     count: int = 0
-    shown: list[str] = field(default_factory=list)
+    shown: list[tuple[int, str]] = field(default_factory=list)
 
-    def add(self, description: str) -> None:
+    def add(self, number: int, description: str) -> None:
         self.count += 1
-        self.shown += [description] * (len(self.shown) < _SHOWN)
+        self.shown += [(number, description)] * (len(self.shown) < _SHOWN)
 
     def notes(self, opening: str) -> list[str]:
         more = f" and {self.count - _SHOWN:,} more" if self.count > _SHOWN else ""
-        return [f"{opening}: {', '.join(self.shown)}{more}."] if self.count else []
+        listed = ", ".join(description for _, description in sorted(self.shown))
+        return [f"{opening}: {listed}{more}."] if self.count else []
 
 
 class RowReader:
@@ -41,7 +43,10 @@ class RowReader:
         shared = _evident_mark([column for column in layout.columns if column.numeric])
         self.marks = [_MARKS.get(options.decimal or "") or _evident_mark([column]) or shared for column in columns]
         self.summaries, self.remarks, self.dropped = Omitted(), Omitted(), Omitted()
-        self.last_dropped = 0
+        # Rows such as "Average" are data unless they turn out to close the table.
+        self.labels: Counter[str] = Counter()
+        self.labelled: deque[tuple[int, str]] = deque(maxlen=SUMMARY_ROWS)
+        self.last_dropped = self.last_summary = 0
         self.dropped_sums = [Fraction(0)] * len(columns)  # a spreadsheet's totals include incomplete rows
         self.conventions = dict.fromkeys(note for column in columns for note in _unit_notes(column))
 
@@ -49,11 +54,12 @@ class RowReader:
         """The row's values, or None if it is not data."""
         if number < self.layout.start:
             return None
-        if label := summary_label(cells):
-            self.summaries.add(f"{self.row} {number} ({quoted(label)})")
+        label = summary_label(cells)
+        if label and total_label(cells):
+            self.leave_out(number, label)
             return None
         width, count = self.layout.width, len(cells)
-        if self.delimiter == "," and count > width and any(map(written, cells[width:])):
+        if self.delimiter == "," and count > width and self._overflows(cells):
             raise InputError(
                 f"Row {number} has {count} cells, but the table has {width} columns. "
                 "Put quotes around any number or name that contains a comma."
@@ -63,11 +69,17 @@ class RowReader:
         chosen = ["" if ragged or column.position >= count else cells[column.position] for column in self.columns]
         values = [self._value(number, j, cell) for j, cell in enumerate(chosen)]
         if len(complete := [value for value in values if value is not None]) == len(values):
+            if label:
+                self.labels[label] += 1
+                self.labelled.append((number, label))
             return complete
+        if label:
+            self.leave_out(number, label)
+            return None
         if is_decoration(cells) or " ".join(cells).split() == " ".join(self.layout.header).split():
             return None
         if self._is_remark(cells):
-            self.remarks.add(f"{self.row} {number} ({quoted(' '.join(filter(None, cells)))})")
+            self.remarks.add(number, f"{self.row} {number} ({quoted(' '.join(filter(None, cells)))})")
             return None
         j = values.index(None)
         if not self.options.drop_missing:
@@ -78,16 +90,31 @@ class RowReader:
                 f"{place} {fault}. Mend it, or leave out such {self.row}s with --drop-missing."
                 + (" If it is the header, add --header." if header else "")
             )
-        self.dropped.add(f"{self.row} {number} ({self.columns[j].name})")
+        self.dropped.add(number, f"{self.row} {number} ({self.columns[j].name})")
         self.last_dropped = number
         self.dropped_sums = [total + (value or 0) for total, value in zip(self.dropped_sums, values, strict=True)]
         return None
 
+    def leave_out(self, number: int, label: str) -> None:
+        self.last_summary = max(self.last_summary, number)
+        self.summaries.add(number, f"{self.row} {number} ({quoted(label)})")
+
+    def take_back(self, number: int) -> bool:
+        """Leave out what proves to be the last row, if it is the only one with its label."""
+        label = dict(self.labelled).get(number)
+        if label is None or self.labels[label] > 1 or self.options.last_row == "data":
+            return False
+        del self.labels[label]
+        self.leave_out(number, label)
+        return True
+
     def notes(self) -> list[str]:
+        labels = " or ".join(map(quoted, list(self.labels)[:_SHOWN]))
         count = self.dropped.count
         return [
             *self.conventions,
-            *self.summaries.notes("Left out as totals or means"),
+            *self.summaries.notes("Left out as totals or summaries"),
+            *([f"The {self.row}s labelled {labels} are read as data."] if labels else []),
             *self.remarks.notes("Left out as text"),
             *self.dropped.notes(f"Dropped {count:,} {self.row}{'s' * (count > 1)} with a missing or non-numeric cell"),
         ]
@@ -110,6 +137,13 @@ class RowReader:
             return found.value(mark) if mark in found.readings else None
         except LimitError as error:
             raise LimitError(f"{self._place(number, j)} holds {quoted(cell)}, which {error}.") from None
+
+    def _overflows(self, cells: list[str]) -> bool:
+        """Whether an unquoted comma has pushed a number along a row that has too many cells."""
+        last = self.layout.width - 1
+        chosen = any(column.position == last for column in self.columns)
+        pushed = not chosen and len(cells) > self.layout.usual and written(cells[last])
+        return bool(pushed) or any(map(written, cells[last + 1 :]))
 
     def _place(self, number: int, j: int) -> str:
         column = self.columns[j]

@@ -12,7 +12,7 @@ from symreg.reading.data.choice import Choice, choose
 from symreg.reading.data.delimited import Delimited, Row
 from symreg.reading.data.layout import find_layout, sideways
 from symreg.reading.data.options import TableOptions
-from symreg.reading.data.plain import RowReader
+from symreg.reading.data.plain import SUMMARY_ROWS, RowReader
 from symreg.reading.data.workbook import Sheet
 from symreg.reading.files.opening import ZIP, refuse_other_kinds
 
@@ -60,42 +60,51 @@ class TableReader:
     def blocks(self, advance: Callable[[int], object] = lambda characters: None) -> Iterator[list[Scaled]]:
         """The columns x..., y and the weights, in the order of the rows. `advance` hears how much text was read."""
         reader = self._reader
-        held, count, sums = None, 0, [Fraction(0)] * len(reader.columns)
+        held: list[Block] = []  # until it is known whether their last rows are the table's last
+        count, sums = 0, [Fraction(0)] * len(reader.columns)
         for block in self._fast_blocks(self._text, advance) if self._text and self._fast else self._plain(self._rows):
-            if held:
-                yield held.columns
-            held, count = block, count + len(block)
+            held.append(block)
+            while sum(map(len, held[1:])) > SUMMARY_ROWS:
+                yield held.pop(0).columns
+            count += len(block)
             sums = [total + column.total() for total, column in zip(sums, block.columns, strict=True)]
             limited(max(total.denominator for total in sums))
+
+        while held and reader.take_back(int(held[-1].rows[-1])):
+            sums = [total - value for total, value in zip(sums, held[-1].last(), strict=True)]
+            held[-1].pop()
+            held, count = [block for block in held if block], count - 1
         self.notes += reader.notes()
-        if held and held.last_row > reader.last_dropped and self._ends_in_totals(held, count, sums):
-            self.notes.append(f"Left out as totals: {reader.row} {held.last_row}.")
-            held, count = Block([column.select(slice(-1)) for column in held.columns], 0), count - 1
+        if held and self._ends_in_totals(held[-1], count, sums):
+            self.notes.append(f"Left out as totals: {reader.row} {held[-1].rows[-1]}.")
+            held[-1].pop()
+            count -= 1
         if not count:
             raise InputError(" ".join(["The table has no complete rows of data.", *reader.notes()]))
-        if held:
-            yield held.columns
+        yield from (block.columns for block in held if block)
 
     def _ends_in_totals(self, block: Block, count: int, sums: list[Fraction]) -> bool:
-        if self._options.last_row or count + self._reader.dropped.count < _FEWEST_FOR_TOTALS:
-            return self._options.last_row == "total"
-        last = [column.select(slice(-1, None)).fractions()[0] for column in block.columns]
+        reader, said = self._reader, self._options.last_row
+        if block.rows[-1] < reader.last_dropped:
+            return False
         gaps = [
             (abs(total + dropped - 2 * value), abs(value))
-            for value, total, dropped in zip(last, sums, self._reader.dropped_sums, strict=True)
+            for value, total, dropped in zip(block.last(), sums, reader.dropped_sums, strict=True)
         ]
-        if all(gap <= size * _SPREADSHEET_ROUNDING for gap, size in gaps):
+        equal = all(gap <= size * _SPREADSHEET_ROUNDING for gap, size in gaps)
+        if not said and equal and count + reader.dropped.count >= _FEWEST_FOR_TOTALS:
             raise InputError(
-                f"The last {self._reader.row} ({block.last_row}) equals the sums of those before it, but has no label. "
+                f"The last {reader.row} ({block.rows[-1]}) equals the sums of those before it, but has no label. "
                 "Say whether it is a total or data with --last-row total or --last-row data."
             )
-        return False
+        # If a labelled row has gone already, that may be the total that the user means.
+        return said == "total" and (equal or block.rows[-1] > reader.last_summary)
 
     def _plain(self, rows: Iterable[Row]) -> Iterator[Block]:
         data = ((number, values) for number, cells in rows if (values := self._reader.read(number, cells)))
         while batch := list(islice(data, _BLOCK_ROWS)):
             columns = zip(*(values for _, values in batch), strict=True)
-            yield Block([Scaled.of(column) for column in columns], batch[-1][0])
+            yield Block([Scaled.of(column) for column in columns], [number for number, _ in batch])
 
     def _fast_blocks(self, text: Delimited, advance: Callable[[int], object]) -> Iterator[Block]:
         from symreg.reading.data.fast import parse_chunk
@@ -119,7 +128,7 @@ class TableReader:
         columns, odd = parsed
         odd[: max(0, self._reader.layout.start - first)] = True
         if not odd.any():
-            return Block(columns, first + len(odd) - 1)
+            return Block(columns, range(first, first + len(odd)))
         indices = odd.nonzero()[0].tolist()
         lines = chunk.split("\n", indices[-1] + 1)
         rows = (row for index in indices for row in text.split(first + index, lines[index]))
@@ -133,7 +142,7 @@ class TableReader:
             columns = [
                 _patched(column, places, Scaled.of(patch)) for column, patch in zip(columns, patches, strict=True)
             ]
-        return Block(columns, first + int(kept.max(initial=0)))
+        return Block(columns, first + kept)
 
 
 def _patched(column: Scaled, places: list[int], patch: Scaled) -> Scaled:

@@ -18,8 +18,22 @@ def test_a_labelled_summary_is_left_out_and_reported(read, row):
 
 
 def test_a_label_may_stand_in_a_spare_column(read):
-    table = read("Name,x,y\nSumner,1,5\nTotal Energies,2,7\nTotal,3,12\n")
+    table = read("Name,x,y\nTotal Energies,1,5\nSumner,2,7\nTotal,3,12\n")
     assert table.columns["y"] == (5, 7)
+
+
+@pytest.mark.parametrize("label", ["Total score", "All students (total)", "Average", "Std. dev.", "Median"])
+def test_a_looser_label_counts_at_the_foot_of_the_table(read, label):
+    text = f"Name,x,y\nA,1,5\nB,2,7\n{label},3,13\nMean,1.5,6\n"
+    assert read(text).columns["y"] == read(text, last_row="total").columns["y"] == (5, 7)
+    assert read(text, last_row="data").columns["y"] == (5, 7, 13, 6)
+
+
+@pytest.mark.parametrize("ratings", [["Good", "Average", "Poor"], ["Average", "Good", "Average"], ["mean"] * 3])
+def test_a_category_is_not_a_summary(read, ratings):
+    table = read("Rating,x,y\n" + "".join(f"{rating},{k},{k * k}\n" for k, rating in enumerate(ratings)))
+    assert table.columns["y"] == (0, 1, 4)
+    assert "read as data" in table.notes[0]
 
 
 def test_an_unlabelled_total_is_queried_from_five_rows_up(read):
@@ -61,6 +75,8 @@ def test_a_bad_cell_is_refused_or_dropped_with_its_place(read, cell, row):
         ("x;y\n1.5;5\n2.5;7\n3,5;8\n", "Row 4.*decimal mark"),
         ("x,y\n1,5,7\n2,5,8\n", "Row 2 has 3 cells"),
         ("x,y\n1,900\n2,1,200\n3,800\n", "Row 3 has 3 cells"),
+        ("x,y,note\n1,900,a\n2,1,200,b\n3,800,c\n", "Row 3 has 4 cells"),
+        ("x,y,note\n1,900,\n2,1,200,\n3,800,c\n", "Row 3 has 4 cells"),
         ("x y z\n1 2 a\n3 4 b\n5 c\n", "Row 4 has 2 cells"),
         ('x,y,z\n1,2,"Ann\n3,4,Bob\n5,7,Cy\n', "Row 2 opens a quotation mark"),
         ("a,b,c\n1,2,3\n2,5,7\n3,1,1\n", "'a', 'b', 'c'.*--y"),

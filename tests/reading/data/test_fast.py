@@ -28,8 +28,26 @@ CELLS = st.one_of(
     NUMBERS.map('"{}"'.format),
     NUMBERS.map("  {}   ".format),
     NUMBERS.map("{}%".format),
-    st.text('019.,-+eE "', max_size=6),
-    st.sampled_from(["", "NA", "Total", "Σ", "summer", "é", '"a,b"', '"a\nb"', '"a""b"', "1/3", "$5", "1,234"]),
+    st.text('019.,-+eE $%"', max_size=6),
+    st.sampled_from(
+        [
+            "",
+            "NA",
+            "Total",
+            "Σ",
+            "Σx=2",
+            "subtotals",
+            "Average",
+            "summer",
+            "é",
+            '"a,b"',
+            '"a\nb"',
+            '"a""b"',
+            "1/3",
+            "$5",
+            "1,234",
+        ]
+    ),
 )
 
 
@@ -65,13 +83,15 @@ def test_what_the_fast_reader_accepts_is_what_fraction_reads(cells):
         assert skipped or value == Fraction(cell)
 
 
-@pytest.mark.parametrize("form", ["{!r},{!r}", "{:.2f},{:.0f}", "{:.15e},{:.17g}", '"{!r}", {!r}'])
+@pytest.mark.parametrize(
+    "form", ["{!r},{!r}", "{:.2f},{:.0f}", "{:.15e},{:.17g}", '"{!r}", {!r}', "  ${:.2f}  ,{:.1f}%"]
+)
 def test_ordinary_numbers_stay_on_the_fast_path(form):
     draw = random.Random(1)
     lines = [form.format(draw.gauss(0, 1) * 10 ** draw.randint(-6, 6), draw.gauss(0, 9)) for _ in range(500)]
     columns, odd = parse_chunk("\n".join(lines) + "\n", ",", 2, [(0, "."), (1, ".")])
     assert not odd.any()
-    expected = [tuple(Fraction(cell.strip('" ')) for cell in line.split(",")) for line in lines]
+    expected = [tuple(Fraction(cell.strip('" $%')) for cell in line.split(",")) for line in lines]
     assert list(zip(*(column.fractions() for column in columns), strict=True)) == expected
 
 
