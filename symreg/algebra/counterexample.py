@@ -11,6 +11,7 @@ from math import prod
 from random import Random
 from typing import Any
 
+import mpmath
 import sympy
 from flint import arb, fmpq, fmpq_mat
 from sympy import Expr
@@ -62,7 +63,7 @@ class _Sample:
         if (name, position) not in self.drawn:
             label = _label(name)
             if name == n:
-                value = 3 + self.trial % 3
+                value = 3 + self.trial // 8 % 3
             elif label.is_integer and not position:  # an index or a size
                 value = self.random.randint(1, 3) if self.trial else 2
             else:
@@ -124,6 +125,8 @@ class _Sample:
                 raise Undecidable(f"there is no rule for {atom.head}")
         inner = self.number(atom.arguments[0])
         if atom.kind == "exp":
+            if not abs(inner) < limits.EXPONENT:
+                raise OverflowError
             return arb(inner).exp()
         if not (inner > 0 or inner < 0):
             raise ArithmeticError
@@ -242,7 +245,8 @@ def _shown(rows: list[list[Number]], scalar: bool) -> Expr:
     def number(value: Number) -> Expr:
         if isinstance(value, fmpq):
             return sympy.Rational(int(value.p), int(value.q))
-        return sympy.Float(float(value.mid()), 10)
+        mantissa, exponent = value.mid().man_exp()
+        return sympy.Float(mpmath.ldexp(int(mantissa), int(exponent)), 10)
 
     return number(rows[0][0]) if scalar else sympy.ImmutableMatrix([[number(entry) for entry in row] for row in rows])
 

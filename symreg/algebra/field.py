@@ -35,17 +35,15 @@ def too_large() -> LimitError:
     return LimitError(f"the expansion is too large: the limit is {limits.EXPANDED_TERMS:,} terms of degree {_DEGREE}")
 
 
-def _bounded(polynomial: Polynomial) -> Polynomial:
-    size = len(polynomial)
-    if size > limits.EXPANDED_TERMS or polynomial.total_degree() > (_DEGREE if size > 1 else limits.EXPONENT):
-        raise too_large()
-    return polynomial
-
-
 def _times(a: Polynomial, b: Polynomial) -> Polynomial:
+    if b.is_one():
+        return a
     if len(a) * len(b) > 100 * limits.EXPANDED_TERMS:
         raise too_large()
-    return _bounded(a * b)
+    product = a * b
+    if len(product) > limits.EXPANDED_TERMS or product.total_degree() > _DEGREE:
+        raise too_large()
+    return product
 
 
 class Ratio:
@@ -61,7 +59,9 @@ class Ratio:
         elif not denominator.is_one():
             common = numerator.gcd(denominator) * denominator.leading_coefficient()
             numerator, denominator = numerator / common, denominator / common
-        self.numerator, self.denominator = _bounded(numerator), denominator
+        if len(numerator) > limits.EXPANDED_TERMS:
+            raise too_large()
+        self.numerator, self.denominator = numerator, denominator
 
     def _like(self, other: Ratio | int | fmpq) -> Ratio:
         return other if isinstance(other, Ratio) else Ratio(self.numerator.context().constant(other))
@@ -105,7 +105,7 @@ class Ratio:
         return isinstance(other, Ratio) and (self.numerator, self.denominator) == (other.numerator, other.denominator)
 
     def __hash__(self) -> int:
-        return hash((len(self.numerator), self.numerator.degrees(), self.denominator.degrees()))
+        return hash((len(self.numerator), self.numerator.total_degree(), len(self.denominator)))
 
     @property
     def constant(self) -> fmpq | None:

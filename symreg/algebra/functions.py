@@ -12,6 +12,7 @@ from flint import fmpq, fmpz
 from symreg.algebra.entries import determinant
 from symreg.algebra.field import Atom, Field, Ratio, Undecidable
 from symreg.algebra.sums import summed
+from symreg.algebra.symbols import n
 
 _FACTORABLE_BITS = 64
 
@@ -21,7 +22,7 @@ class Functions:
 
     def __init__(self, field: Field) -> None:
         self.field = field
-        self.nonnegative: list[Ratio] = []  # facts about signs, read only when a sign is needed
+        self.nonnegative: list[Ratio] = []  # facts about signs that have not been read yet
         self.assumed: list[tuple[Ratio, bool]] = []  # the given inequalities: value ≥ 0, and whether strictly
         self.domain: list[Ratio] = []  # what must not be negative for the expressions to be real
         self._studied: set[tuple[Ratio, ...]] = set()
@@ -59,8 +60,6 @@ class Functions:
 
     def sign(self, value: Ratio) -> Ratio:
         """The sign of a value that is not zero, as a product of the signs of its factors."""
-        while self.nonnegative:
-            self.assume(self.nonnegative.pop())
         constant, factors = self.field.settle(value).factors()
         sign = self.field.number(-1 if constant < 0 else 1)
         for factor, exponent in factors:
@@ -73,6 +72,12 @@ class Functions:
             return factor
         atom = self.field.atom("sign", None, factor)
         self.field.squares[atom] = self.field.one
+        # Factoring is the slow part, so a fact is read only when it shares an atom with a sign in question.
+        inside = set(self.field.atoms_of(factor))
+        for fact in list(self.nonnegative):
+            if fact in self.nonnegative and not inside.isdisjoint(self.field.atoms_of(self.field.settle(fact))):
+                self.nonnegative.remove(fact)
+                self.assume(fact)
         self._cauchy_schwarz(factor)
         return atom.value
 
@@ -81,14 +86,17 @@ class Functions:
         field = self.field
         sums = [atom for atom in field.atoms_of(factor) if atom.kind == "sum" and atom.arguments[1] == field.one]
         cells = frozenset(a for s in sums for a in field.atoms_of(s.arguments[0]) if s.head in a.free)
-        if not 0 < len(cells) <= 3:
+        only_sums = all(atom in sums or atom.head == n for atom in field.atoms_of(factor))
+        if not (only_sums and 0 < len(cells) <= 3):
             return
         columns = [field.one, *(cell.value for cell in sorted(cells, key=lambda cell: cell.position))]
         index, bounds = sums[0].head, sums[0].arguments[1:]
         for size in (2, 3):
             for chosen in combinations(columns, size):
                 rows = [[u * v for u in chosen] for v in chosen]
-                met = all(entry == field.one or field.has("sum", index, entry, *bounds) for row in rows for entry in row)
+                met = all(
+                    entry == field.one or field.has("sum", index, entry, *bounds) for row in rows for entry in row
+                )
                 if met and chosen not in self._studied:
                     self._studied.add(chosen)
                     self.assume(determinant([[summed(field, entry, index, *bounds) for entry in row] for row in rows]))
@@ -113,6 +121,9 @@ class Functions:
         return [(f, k) for f, k in factors if not ((lone := self.field.lone(f)) and lone.kind == "sign")]
 
     def absolute(self, value: Ratio) -> Ratio:
+        for candidate in value, -value:
+            if self.known(candidate, strict=False):
+                return candidate
         return self.field.settle(self.sign(value) * value)
 
     def root(self, value: Ratio) -> Ratio:

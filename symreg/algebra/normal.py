@@ -92,27 +92,31 @@ class Normaliser:
         """Solve the equation for an atom, and replace that atom from now on."""
         if not (zero := Ratio(self.field.settle(zero).numerator)):
             return
-        factors = [factor for factor, _ in zero.factors()[1] if not self.functions.evident(factor, strict=True)]
-        if not factors:
-            raise Undecidable("the given facts contradict each other")
-        if len(factors) > 1:  # ab = 0 does not say which of the two is zero
-            return
-        varying = self.field.free(factors[0]) & {i, epsilon}
-        solutions = [
-            (atom, *parts)
-            for atom in self.field.atoms_of(factors[0])
-            if atom.kind not in ("sign", "root") and atom.free >= varying
-            if len(parts := self.field.coefficients(factors[0].numerator, atom)) == 2
-        ]
+        solutions = self._solutions(zero)
+        # Dividing by a number is safe. Dividing by anything else is safe only if that is not a factor of the equation.
+        if not (usable := [solution for solution in solutions if solution[2].constant is not None]):
+            factors = [factor for factor, _ in zero.factors()[1] if not self.functions.evident(factor, strict=True)]
+            if not factors:
+                raise Undecidable("the given facts contradict each other")
+            usable = self._solutions(factors[0]) if len(factors) == 1 else []  # ab = 0 does not say which is zero
 
-        def preference(solution: tuple[Any, ...]) -> tuple[bool, bool, bool, int]:
-            # Best is to divide by a number, which cannot be zero; failing that, to solve for an unknown.
+        def preference(solution: tuple[Atom, Ratio, Ratio]) -> tuple[bool, bool, bool, int]:
             atom, safe = solution[0], solution[2].constant is not None
             return safe, atom is subject, atom.kind == ("sum" if safe else "symbol"), atom.position
 
-        if solutions:
-            atom, constant, slope = max(solutions, key=preference)
+        if usable:
+            atom, constant, slope = max(usable, key=preference)
             self.field.replacements[atom] = -constant / slope
+
+    def _solutions(self, zero: Ratio) -> list[tuple[Atom, Ratio, Ratio]]:
+        """Each atom in which the polynomial is linear, with the constant term and the slope."""
+        varying = self.field.free(zero) & {i, epsilon}  # what is fixed must not be replaced by what is not
+        return [
+            (atom, parts[0], parts[1])
+            for atom in self.field.atoms_of(zero)
+            if atom.kind not in ("sign", "root") and atom.free >= varying
+            if len(parts := self.field.coefficients(zero.numerator, atom)) == 2
+        ]
 
     @contextmanager
     def _bound(self, bindings: dict[Expr, Value]) -> Iterator[None]:
@@ -277,7 +281,8 @@ class Normaliser:
         if constant is not None and constant.q == 2:
             self.methods.add("signs")
             return self.functions.root(value) ** int(constant.p)
-        if exponent.is_integer and not self.functions.evident(value, strict=True):  # (−1)ⁿ has no logarithm
+        whole = all(atom.kind == "symbol" and atom.head.is_integer for atom in self.field.atoms_of(power))
+        if whole and constant is None and not self.functions.evident(value, strict=True):  # (−1)ⁿ has no logarithm
             return self.field.atom("function", sympy.Pow, self.field.settle(value), power).value
         self.methods.add("logarithms")
         return self.functions.exp(power * self.functions.log(value))

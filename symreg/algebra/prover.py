@@ -1,6 +1,7 @@
 """The one prover: two expressions are equal for every n when their normal forms are."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -42,11 +43,11 @@ class Proof:
 
 
 def with_room(work: Callable[[int], T]) -> T:
-    """Do the work in a small field, which is quick, and again in a large one if it needs more atoms."""
-    try:
-        return work(32)
-    except Crowded:
-        return work(256)
+    """Do the work in a small field, which is quick, and again in larger ones if it needs more atoms."""
+    for room in 32, 64:
+        with suppress(Crowded):
+            return work(room)
+    return work(256)
 
 
 def method(normaliser: Normaliser) -> str:

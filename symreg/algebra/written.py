@@ -109,6 +109,22 @@ def _product(*factors: Expr) -> Written:
     return Written(Mul._from_args(factors))
 
 
+def arranged(expr: Expr) -> Written:
+    """An expression that SymPy has built, in the order in which SymPy would print it: x − 1, not −1 + x."""
+    if expr.is_Add:
+        return added(map(arranged, sorted(expr.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())))
+    if expr.is_Mul and expr.args[0].is_Number and expr.args[0] < 0:
+        return -arranged(-expr)
+    above, below = sympy.fraction(expr) if expr.is_Mul or expr.is_Pow else (expr, 1)
+    if below != 1:
+        return arranged(above) / arranged(below)
+    if expr.is_Mul:
+        return reduce(Written.__mul__, map(arranged, expr.as_ordered_factors()))
+    if expr.is_Pow or expr.is_Function:
+        return apply(expr.func, *map(arranged, expr.args))
+    return Written(expr)
+
+
 def bracket(term: Written) -> Written:
     """Keep brackets that Python's precedence would lose, as in (a + b) + c."""
     return Written(term.expr, bracketed=True)

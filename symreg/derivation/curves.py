@@ -1,6 +1,6 @@
 """Curves that least squares fits as they stand, or after taking logarithms."""
 
-from sympy import S, log
+from sympy import S
 
 from symreg.algebra.written import Written
 from symreg.derivation.linear import LinearModel, least_squares
@@ -48,10 +48,13 @@ def _through_logarithms(script: Script, curve: Written, predictor: Written) -> S
         "The logarithm turns a product into a sum and an exponent into a factor, which leaves a straight line.",
         (ln(height), ln(multiplier) + beta1 * predictor, beta0 + beta1 * predictor),
     )
+    u, v = x if predictor is x else column("u"), column("v")
+    logarithms = [(v, ln(y))] if predictor is x else [(u, predictor), (v, ln(y))]
+    script.define("Transform the data", "Take the same logarithms of the observations.", *logarithms)
     least_squares(
         script,
-        LinearModel([beta0.expr, beta1.expr], [S.One, predictor.expr], response=log(y.expr)),
-        "Fit that line to ln y, which measures each error as a ratio and is not least squares in y itself.",
+        LinearModel([beta0.expr, beta1.expr], [S.One, u.expr], response=v.expr),
+        "Fit a line to them; this measures each error as a ratio, and is not least squares in y itself.",
         "The x values are not all equal.",
     )
     script.section("Back to the original scale")

@@ -10,7 +10,7 @@ from sympy import Expr, Indexed, Symbol
 from symreg import limits
 from symreg.algebra import column, i, n, normal_form, y
 from symreg.algebra.facts import expression
-from symreg.algebra.written import Written
+from symreg.algebra.written import Written, arranged
 from symreg.derivation.linear import LinearModel, hatted, least_squares
 from symreg.derivation.script import Script, assume
 from symreg.derivation.steps import Derivation
@@ -71,7 +71,7 @@ def _require_independent(expanded: Expr, parameters: Sequence[Symbol]) -> None:
     rows: dict[Expr, list[Expr]] = {}
     for k, terms in enumerate(columns):
         for term, number in terms.items():
-            constant, varying = sympy.sympify(term, strict=True).as_independent(Indexed, as_Add=False)
+            constant, varying = term.as_independent(Indexed, as_Add=False)
             rows.setdefault(varying, [sympy.S.Zero] * len(parameters))[k] += number * constant
     if dependencies := sympy.Matrix(list(rows.values())).nullspace():
         names = [parameter.name for parameter, weight in zip(parameters, dependencies[0], strict=True) if weight != 0]
@@ -87,14 +87,14 @@ def _derive(model: LinearModel, rename: bool) -> Derivation:
     )
     if rename:
         terms = [term if term == 1 else column(f"u_{k}")[i] for k, term in enumerate(model.terms, 1)]
-        pairs = [(Written(old), Written(new)) for old, new in zip(model.terms, terms, strict=True) if old != 1]
-        response = column("v")[i]
+        pairs = [(arranged(old), Written(new)) for old, new in zip(model.terms, terms, strict=True) if old != 1]
+        response = model.response if model.target.expr.is_Indexed else column("v")[i]
+        pairs += [(model.target, Written(response))] * (response != model.target.expr)
         script.section("The columns")
         script.define(
             "Name the terms",
-            "Each term is computed from the data, and is then a column like any other.",
+            "Compute these from the data and give each a short name; they are then columns like any other.",
             *pairs,
-            (model.target, Written(response)),
         )
         model = replace(model, terms=terms, response=response, offset=sympy.S.Zero)
     least_squares(

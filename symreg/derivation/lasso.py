@@ -56,7 +56,7 @@ def _derive(script: Script, l1: Written, l2: Written | None) -> Script:
     )
     script.define(
         "Hold the others fixed",
-        "Take predictor j out of the fit, and keep the part of the objective that depends on a trial value of its coefficient.",
+        "Take predictor j out of the fit, and keep the part of the objective that a trial coefficient for it changes.",
         (r, e + betaj * xj),
         (q(trial), charged(total((r - trial * xj) ** 2), abs(trial), trial**2)),
     )
@@ -152,6 +152,6 @@ def _conditions(script: Script, l1: Written, l2: Written | None, curvature: Writ
     )
     script.cite(
         "These conditions suffice",
-        "The objective is convex and its corners separate by coefficient, so a point that no single update improves is a minimum.",
+        "The objective is convex and each corner involves one coefficient, so a point that no update moves is best.",
         theorem="the subgradient condition for a convex function",
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sympy import Expr, S, Symbol
 
-from symreg.algebra.written import Written, added, determinant, matrix, partial, total, written
+from symreg.algebra.written import Written, added, arranged, determinant, matrix, partial, total, written
 from symreg.derivation.notation import SSE, n, symbol, y
 from symreg.derivation.script import Script, assume
 
@@ -47,10 +47,10 @@ class LinearModel:
 
     @cached_property
     def target(self) -> Written:
-        return Written(self.response) - Written(self.offset) if self.offset != 0 else Written(self.response)
+        return arranged(self.response) - arranged(self.offset) if self.offset != 0 else arranged(self.response)
 
     def error(self, coefficients: Sequence[Written]) -> Written:
-        return added([self.target, *(-_times(c, Written(t)) for c, t in zip(coefficients, self.terms, strict=True))])
+        return added([self.target, *(-_times(c, arranged(t)) for c, t in zip(coefficients, self.terms, strict=True))])
 
     def total(self, *factors: Written) -> Written:
         summand = _times(Written(self.weight), *factors)
@@ -58,17 +58,17 @@ class LinearModel:
 
     @cached_property
     def gram(self) -> list[list[Written]]:
-        return [[self.total(Written(u * v)) for v in self.terms] for u in self.terms]
+        return [[self.total(arranged(u * v)) for v in self.terms] for u in self.terms]
 
     @cached_property
     def moments(self) -> list[Written]:
-        return [self.total(Written(term), self.target) for term in self.terms]
+        return [self.total(arranged(term), self.target) for term in self.terms]
 
 
 def normal_equations(script: Script, model: LinearModel, objective: str) -> int:
     """From the sum of squares, which `objective` describes, to the normal equations."""
     error, several = model.error(model.unknowns), len(model.terms) > 1
-    inner = [Written(error.expr.diff(parameter)) for parameter in model.parameters]
+    inner = [arranged(error.expr.diff(parameter)) for parameter in model.parameters]
     script.section("The normal equations" if several else "The normal equation")
     script.define("Sum of squared errors", objective, (SSE, model.total(error**2)))
     script.show(
@@ -81,8 +81,8 @@ def normal_equations(script: Script, model: LinearModel, objective: str) -> int:
     )
     script.define(
         "Set to zero",
-        f"At a minimum {'every' if several else 'the'} derivative vanishes; divide by −2, and mark the solution with a hat.",
-        *((model.total(Written(term), model.error(model.estimates)), 0) for term in model.terms),
+        f"At a minimum {'each' if several else 'the'} derivative is zero; divide by −2, and give the solution a hat.",
+        *((model.total(arranged(term), model.error(model.estimates)), 0) for term in model.terms),
     )
     return script.then(
         "The normal equations" if several else "The normal equation",
@@ -140,7 +140,7 @@ def _solve_system(script: Script, model: LinearModel, normal: int, condition: st
         script.assumptions.append(assume(condition))
         return script.cite(
             "One solution",
-            "The terms are linearly independent on the data, so the matrix is invertible and elimination solves the system.",
+            "The terms are independent on the data, so the matrix has an inverse and the system has one solution.",
             theorem="the Gram matrix of independent columns is invertible",
         )
     whole = symbol("D")
@@ -161,7 +161,9 @@ def _solve_system(script: Script, model: LinearModel, normal: int, condition: st
 
 def minimum(script: Script, model: LinearModel, normal: int) -> None:
     residual = model.error(model.estimates)
-    gap = added(_times(b - u, Written(t)) for b, u, t in zip(model.estimates, model.unknowns, model.terms, strict=True))
+    gap = added(
+        _times(b - u, arranged(t)) for b, u, t in zip(model.estimates, model.unknowns, model.terms, strict=True)
+    )
     script.section("Why it is the minimum")
     script.show(
         "Complete the square",

@@ -98,13 +98,13 @@ def _derivatives(script: Script) -> None:
     form = matrix([u, v]) * hessian * matrix([u], [v])
     script.show(
         "Concavity",
-        "In any direction the curvature is minus a weighted sum of squares, which is not zero when the x values differ.",
+        "In any direction the curvature is minus a weighted sum of squares.",
         (form, -total(w * (u + v * x) ** 2)),
         form <= 0,
     )
     script.cite(
         "One maximum",
-        "A strictly concave function has at most one peak, and this one has a peak unless the data is separated.",
+        "The concavity is strict because the x values differ, and without separation it gives exactly one peak.",
         theorem="existence and uniqueness of the logistic maximum-likelihood estimate",
     )
 
@@ -121,7 +121,7 @@ def _newton(script: Script) -> None:
     first, second = d0 * total(w) + d1 * total(w * x), d0 * total(w * x) + d1 * total(w * x**2)
     newton = script.define(
         "Newton's step",
-        "Add to the coefficients the changes that would make the gradient zero if the Hessian stayed as it is, and repeat.",
+        "Add to the coefficients the changes that would make the gradient zero if the Hessian stayed fixed; repeat.",
         (first, total(y - chance)),
         (second, total(x * (y - chance))),
         result=True,
@@ -134,7 +134,7 @@ def _newton(script: Script) -> None:
     error = z - (beta0 + d0) - (beta1 + d1) * x
     script.show(
         "Reweighted least squares",
-        f"By step {newton}, the new coefficients solve the normal equations of a weighted regression of that response on x.",
+        f"By step {newton}, the new coefficients solve the weighted normal equations for that response.",
         (total(w * error), total(y - chance) - first, 0),
         (total(w * x * error), total(x * (y - chance)) - second, 0),
         using=[newton],

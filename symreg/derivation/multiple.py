@@ -34,7 +34,7 @@ def multiple() -> Script:
     )
     script.show(
         "Differentiate",
-        "A linear term gives its vector, and a quadratic term with a symmetric matrix gives twice the matrix times the variable.",
+        "A linear term gives its vector, and a symmetric quadratic term gives twice its matrix times the variable.",
         (partial(SSE, beta), -2 * X.T * y + 2 * X.T * X * beta),
     )
     script.define(
@@ -65,7 +65,7 @@ def multiple() -> Script:
     gap = X * (b - beta)
     script.show(
         "Complete the square",
-        f"Any other error is the residual plus a gap; the cross term is zero by step {orthogonal}, and the last is a sum of squares.",
+        f"Any other error is the residual plus a gap; step {orthogonal} removes the cross term, leaving squares.",
         (
             SSE,
             (e + gap).T * (e + gap),

@@ -39,7 +39,7 @@ def gauss_markov() -> Script:
     script.section("Any other linear unbiased estimator")
     script.define(
         "Two estimators",
-        "Estimate u times the intercept plus v times the slope, which covers each alone, by least squares and by any fixed weights.",
+        "Estimate any combination of the intercept and the slope, by least squares and by other fixed weights.",
         (ours, a0 * b0 + a1 * b1),
         (rival, total(c * y)),
     )

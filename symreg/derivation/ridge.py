@@ -96,7 +96,7 @@ def ridge() -> Script:
 
 def _one_predictor(script: Script) -> None:
     y, objective = notation.y, symbol("Q")
-    error = y - beta0 - beta1 * x
+    error, residual = y - beta0 - beta1 * x, y - b0 - b1 * x
     script.section("One predictor, with an intercept")
     script.define("The objective", "Only the slope is penalised.", (objective, SQUARED_ERRORS + penalty * beta1**2))
     script.show(
@@ -105,9 +105,15 @@ def _one_predictor(script: Script) -> None:
         (partial(objective, beta0), -2 * total(error)),
         (partial(objective, beta1), -2 * total(x * error) + 2 * penalty * beta1),
     )
-    normal = script.define(
+    script.define(
         "Set both to zero",
-        "Divide by 2 and split the sums: these are the normal equations with λ added in one place.",
+        "At a minimum both derivatives vanish; a hat marks the values at which they do.",
+        (-2 * total(residual), 0),
+        (-2 * total(x * residual) + 2 * penalty * b1, 0),
+    )
+    normal = script.then(
+        "Split the sums",
+        "Divide by 2 and rearrange: these are the normal equations with λ added in one place.",
         NORMAL_EQUATIONS[0],
         (b0 * sum_x + b1 * (sum_xx + penalty), sum_xy),
     )
@@ -130,7 +136,7 @@ def _one_predictor(script: Script) -> None:
 def ridge_bias() -> Script:
     inverse = SHIFTED**-1
     script = Script(
-        "Ridge regression shrinks the coefficients on average, unless they are all zero.",
+        "The ridge estimator is biased unless every true coefficient is zero.",
         _PENALISED,
         assume("The model is right, and the p columns of X are centred.", (y, X * beta + epsilon)),
         assume(ERRORS, (E(epsilon), zero(n)), (E(epsilon * epsilon.T), sigma**2 * identity(n))),

@@ -40,7 +40,9 @@ sse = function("SSE")
 def simple() -> Script:
     script = Script(
         "The intercept and the slope of the line that makes the sum of squared errors smallest, for any n.",
-        assume("There are n pairs of numbers (x, y). Every sum runs over all of them, and a bar marks a mean.", MEANS[0]),
+        assume(
+            "There are n pairs of numbers (x, y). Every sum runs over all of them, and a bar marks a mean.", MEANS[0]
+        ),
         X_VARIES,
     )
     normal = _normal_equations(script)

@@ -67,9 +67,12 @@ def check(step: Step, earlier: Sequence[Step], facts: Facts) -> Step:
             above = latest.get(line.lhs, line.lhs)
             try:
                 _prove_line(normaliser, line, above)
-            except Undecidable:
+            except Undecidable as cause:
                 # Eliminating an atom for a premise can hide an identity that needs no premise.
-                _prove_line(Normaliser(facts, room), line, above)
+                try:
+                    _prove_line(Normaliser(facts, room), line, above)
+                except Undecidable:
+                    raise cause from None
             if isinstance(line, Eq):
                 latest[line.lhs] = line.rhs
         return method(normaliser)

@@ -22,10 +22,10 @@ def solved() -> tuple[tuple[Any, ...], Any, Any]:
 
 @cache
 def _function(coefficient: int) -> Callable[..., Any]:
-    from symreg.formulas.compiling import compile_exact
+    from symreg.formulas.compiling import compiled
 
     sums, *coefficients = solved()
-    return compile_exact(sums, coefficients[coefficient])
+    return compiled(sums, coefficients[coefficient])
 
 
 def _count(n: Any) -> Any:

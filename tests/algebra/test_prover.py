@@ -76,6 +76,7 @@ FALSE = [
     (total(log(x[i])), log(sx)),
     (total(x[i] * y[i]), x[i] * sy),
     (exp(a + b), exp(a) + exp(b)),
+    (exp(sx * sxx) ** 3, sx),
 ]
 
 
@@ -145,6 +146,7 @@ def test_a_counterexample_satisfies_the_facts():
         (a / sx, a / sx, {sx: 0}),
         ((-1) ** n, 1, {}),
         (a**n, Abs(a) ** n, {}),
+        (a ** total(1), Abs(a) ** n, {}),
         (Derivative(total((y[i] - a) ** 2), a), 2 * n * a, {total(y[i] - a): 0}),
         (Expectation(epsilon[i] ** 4), 3 * sigma**4, {}),
         (Expectation(epsilon[i] * epsilon[j]), sigma**2, {}),
