@@ -27,7 +27,7 @@ Number = Any  # fmpq, or arb where the value is not rational
 Place = tuple[Any, tuple[int, ...]]  # a symbol, a column or a matrix, and a position in it
 
 _TRIALS = 120
-_EFFORT = 150_000  # terms evaluated in one search
+_EFFORT = 60_000  # terms evaluated in one search
 
 
 @dataclass(frozen=True)
@@ -216,14 +216,17 @@ class _Sample:
 
     def values(self) -> dict[str, Any]:
         names = sorted({name for name, _ in self.drawn}, key=lambda name: (name != n, name.is_Symbol, name.name))
-        return {name.name: self._nested(name, ()) for name in names}
+        return {name.name: self._nested(name, self._ranges(name)) for name in names}
 
-    def _nested(self, name: Any, start: tuple[int, ...]) -> Any:
-        deeper = [at[len(start)] for other, at in self.drawn if other == name and len(at) > len(start)]
-        if not deeper:
+    def _ranges(self, name: Any) -> list[range]:
+        positions = [position for other, position in self.drawn if other == name]
+        return [range(min(1, *axis), max(axis) + 1) for axis in zip(*positions, strict=False)]
+
+    def _nested(self, name: Any, ranges: list[range], start: tuple[int, ...] = ()) -> Any:
+        if len(start) == len(ranges):
             value = self.draw(name, *start)
             return Fraction(int(value.p), int(value.q))
-        return tuple(self._nested(name, (*start, k)) for k in range(min(1, *deeper), max(deeper) + 1))
+        return tuple(self._nested(name, ranges, (*start, k)) for k in ranges[len(start)])
 
 
 def _label(name: Any) -> Any:

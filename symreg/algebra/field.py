@@ -19,7 +19,7 @@ Kind = Literal["symbol", "cell", "sum", "product", "root", "sign", "exp", "log",
 
 # Greatest common divisors and factors of polynomials past this degree can take minutes.
 _DEGREE = 8 * limits.DEGREE
-_COEFFICIENT_BITS = 40 * limits.DIGITS
+_COEFFICIENT_BITS = 14 * limits.DIGITS  # Python will not print a longer integer
 _REWRITES = 500
 
 
@@ -42,6 +42,8 @@ def _times(a: Polynomial, b: Polynomial) -> Polynomial:
         raise too_large()
     product = a * b
     if len(product) > limits.EXPANDED_TERMS or product.total_degree() > _DEGREE:
+        raise too_large()
+    if len(product) and product.leading_coefficient().height_bits() > _COEFFICIENT_BITS:
         raise too_large()
     return product
 

@@ -37,6 +37,7 @@ class Normaliser:
         self._bindings: dict[Expr, Value] = {}
         self._values: dict[Expr, Value] = {}
         self._tied: set[Hashable] = set()  # what the equations tie together cannot be varied in a derivative
+        self._written_out = 0  # terms of sums with numeric limits
         self.n = self.scalar(n)
         for left, right in facts.equations:
             self._relate(left, right)
@@ -305,9 +306,13 @@ class Normaliser:
 
         adding, whole = isinstance(expr, sympy.Sum), (lower, upper) == (field.one, field.settle(self.n))
         if not whole and lower.constant is not None and upper.constant is not None:
-            if not 0 <= upper.constant - lower.constant < limits.EXPANDED_TERMS:
+            count = upper.constant - lower.constant + 1
+            if count.q != 1 or count < 1:
+                raise Undecidable("its limits do not count upwards in whole numbers")
+            self._written_out += int(count.p)
+            if self._written_out > limits.EXPANDED_TERMS:
                 raise too_large()
-            terms = (body(lower + k) for k in range(int(upper.constant - lower.constant) + 1))
+            terms = (body(lower + k) for k in range(int(count.p)))
             return reduce(Ratio.__add__ if adding else Ratio.__mul__, terms)
         inner = body(self._symbol(index))
         if not adding:

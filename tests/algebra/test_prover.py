@@ -179,10 +179,12 @@ def test_a_truth_beyond_the_prover_is_never_refuted(left, right, facts):
         (x[i] + y[i] + a + b) ** 100,
         (a + 10**999) ** 200,
         Sum(x[j], (j, 1, 10**9)),
+        Sum(i * j * p, (i, 1, 1999), (j, 1, 1999), (p, 1, 1999)),
+        Product(10**900 * j, (j, 1, 1999)),
         sympy.Add(*sympy.symbols("s:300")),
         sympy.Pow(9, sympy.Pow(9, 99, evaluate=False), evaluate=False),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_expansion_is_limited(huge):
     assert prove_equal(huge, 0).outcome == "unknown"
