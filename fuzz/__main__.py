@@ -1,41 +1,57 @@
-"""Coverage-guided fuzzing: python -m fuzz table|source|check [CORPUS_FOLDER | libFuzzer options]..."""
+"""Coverage-guided fuzzing with atheris."""
 
 import importlib
 import logging
+import multiprocessing
 import pkgutil
 import sys
 import tempfile
 from pathlib import Path
 
 import atheris
+import click
 
-SECONDS = 10  # for one input, with every branch being counted; any longer is a hang
+from fuzz.targets import TARGETS
+
+OPTIONS = ["-max_total_time=60", "-timeout=10", "-rss_limit_mb=1500", "-max_len=2048", "-len_control=10"]
 
 
-def main() -> None:
-    with atheris.instrument_imports(include=["symreg"]):
-        import symreg
-
-        # symreg imports its parts late, when they could no longer be instrumented.
-        for module in pkgutil.walk_packages(symreg.__path__, "symreg."):
-            if not module.name.startswith(("symreg.cli", "symreg.__main__", "symreg.rendering")):
-                importlib.import_module(module.name)
-    from fuzz.targets import TARGETS
-
-    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
-        sys.exit(__doc__)
-    logging.disable()  # of a warning for each input that is not text
-    target = TARGETS[sys.argv[1]]
-    folder = Path(tempfile.mkdtemp(prefix="symreg-fuzz-"))
-    (corpus := folder / "corpus").mkdir()
-    for number, seed in enumerate(target.seeds):
-        (corpus / str(number)).write_bytes(seed.encode())
-    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in target.words)
+@click.command()
+@click.argument("name", type=click.Choice(list(TARGETS)))
+@click.option("--minutes", default=10, show_default=True)
+@click.option("--folder", type=Path, help="Where the corpus and any failing input are kept [default: a new one].")
+def main(name: str, minutes: int, folder: Path | None) -> None:
+    """Fuzz one target, and stop at the first crash or hang."""
+    folder = folder or Path(tempfile.mkdtemp(prefix="symreg-fuzz-"))
+    (folder / "corpus").mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(TARGETS[name].seeds):
+        (folder / "corpus" / str(number)).write_bytes(seed.encode())
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in TARGETS[name].words)
     (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
-    options = [f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", f"-timeout={SECONDS}", "-rss_limit_mb=1000"]
-    atheris.Setup([sys.argv[0], *options, *sys.argv[2:], str(corpus)], target.run)
+    # Under atheris memory grows with every input, so each minute has a new process.
+    for _ in range(minutes):
+        worker = multiprocessing.get_context("fork").Process(target=fuzz, args=(name, folder))
+        worker.start()
+        worker.join()
+        if worker.exitcode:
+            sys.exit(f"The failing input is in {folder}.")
+    click.echo(f"No crash or hang in {minutes} minutes.")
+
+
+def fuzz(name: str, folder: Path) -> None:
+    logging.disable()  # of a warning for each input that is not text
+    for loaded in [module for module in sys.modules if module.startswith(("symreg", "fuzz.targets"))]:
+        del sys.modules[loaded]
+    with atheris.instrument_imports(include=["symreg"]):
+        # symreg imports its parts late, when they could no longer be instrumented.
+        for module in pkgutil.walk_packages(importlib.import_module("symreg").__path__, "symreg."):
+            if module.name.startswith("symreg.reading") or (name == "check" and "symreg.checking" in module.name):
+                importlib.import_module(module.name)
+    run = importlib.import_module("fuzz.targets").TARGETS[name].run
+    files = [f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", str(folder / "corpus")]
+    atheris.Setup([sys.argv[0], *OPTIONS, *files], run)
     atheris.Fuzz()
 
 
 if __name__ == "__main__":
-    main()
+    main(prog_name="python -m fuzz")

@@ -1,5 +1,6 @@
 """Opening a user's file, and refusing early what cannot be read."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -72,15 +73,28 @@ def archive_members(file: IO[bytes]) -> dict[str, int]:
     """The unpacked size of each member of a Word or Excel file, provided that it is safe to unpack."""
     import zipfile
 
+    packed = file.seek(0, os.SEEK_END)
     with damaged("Word or Excel file"), zipfile.ZipFile(file) as archive:
         members = archive.infolist()
-    unpacked, packed = sum(m.file_size for m in members), file.seek(0, 2)
+        sizes = {member.filename: member.file_size for member in members}
+        unpacked = sum(member.file_size for member in members)
+        if unpacked > limits.UNPACKED_BYTES:
+            raise LimitError(f"The file unpacks to {unpacked:,} bytes; the limit is {limits.UNPACKED_BYTES:,}.")
+        if unpacked > max(limits.DOCUMENT_CHARACTERS, PACKING_RATIO * packed):
+            raise LimitError(
+                f"The file unpacks to {unpacked // packed:,} times its size; the limit is {PACKING_RATIO}."
+            )
+        for member in members:
+            # The sizes are the archive's own word. Asking for one byte more shows whether they are true.
+            member.file_size += 1
+            with archive.open(member) as contents:
+                if (
+                    member.compress_type > zipfile.ZIP_DEFLATED
+                    or len(contents.read(member.file_size)) == member.file_size
+                ):
+                    raise ValueError(f"{member.filename!r} is not packed as it should be")
     file.seek(0)
-    if unpacked > limits.UNPACKED_BYTES:
-        raise LimitError(f"The file unpacks to {unpacked:,} bytes; the limit is {limits.UNPACKED_BYTES:,}.")
-    if unpacked > max(limits.DOCUMENT_CHARACTERS, PACKING_RATIO * packed):
-        raise LimitError(f"The file unpacks to {unpacked // packed:,} times its size; the limit is {PACKING_RATIO}.")
-    return {member.filename: member.file_size for member in members}
+    return sizes
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def page_lines(text: str) -> list[tuple[str, str]]:
         for part in [] if root is None else [root, *root.itersiblings()]:
             page.element(part, False)
     except RecursionError:
-        raise LimitError("The page's tags are nested past the limit of about 200 deep.") from None
+        raise LimitError("The page's tags are nested past the limit of about 400 deep.") from None
     page.end_paragraph()
     return page.lines
 
@@ -205,8 +205,8 @@ def _flat(node: Element) -> str:
 
 def _is_grid(table: Element) -> bool:
     """A table of values, as opposed to one that lays out the page or numbers an equation."""
-    rows = list(table.iter("tr"))
-    return table.find(".//table") is None and len(rows) > 1 and any(len(row) > 1 for row in rows)
+    rows = list(table.iter("tr")) if table.find(".//table") is None else []
+    return len(rows) > 1 and any(len(row) > 1 for row in rows)
 
 
 def _rows(table: Element) -> Iterator[list[str]]:

@@ -15,12 +15,12 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-from symreg import LimitError
+from symreg import InputError
 from symreg.reading.data import read_table
 from symreg.reading.files import read_source
 try:
     globals()[sys.argv[1]](sys.argv[2])
-except LimitError as error:
+except InputError as error:
     print(error)
 """
 TABLE = b"x,y\n1,2\n3,4\n"
@@ -32,6 +32,11 @@ def bomb(member, megabytes):
         for _ in range(megabytes):
             contents.write(b"<a/>" * 250_000)
     return file.getvalue()
+
+
+def understated(member):
+    size = (20 * 10**6).to_bytes(4, "little")
+    return bomb(member, 20).replace(size, (5000).to_bytes(4, "little"))
 
 
 def wordy():
@@ -66,6 +71,8 @@ CASES = {
     "many lines in a page": ("read_source", "a.html", lambda: b"<pre>" + b"1\n" * 9_000_000, "1,000,000"),
     "spanning cells": ("read_source", "a.html", lambda: b"<table><tr><tr>" + b"<td colspan=50>" * 290_000, "limit"),
     "a Word bomb": ("read_source", "a.docx", lambda: bomb("word/document.xml", 201), "200,000,000"),
+    "a Word bomb that hides its size": ("read_source", "a.docx", lambda: understated("word/document.xml"), "CRC"),
+    "an Excel bomb that hides its size": ("read_table", "a.xlsx", lambda: understated("xl/workbook.xml"), "CRC"),
     "a wordy Word file": ("read_source", "a.docx", wordy, "8,000,000"),
     "an Excel bomb": ("read_table", "a.xlsx", lambda: bomb("xl/workbook.xml", 20), "times its size"),
     "a 50 MB row": ("read_table", "a.csv", lambda: b"1," * 25_000_000, "Row 1"),
