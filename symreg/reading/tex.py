@@ -57,6 +57,9 @@ _SPELLINGS = {
     "‖": "Vert lVert rVert",
     "[": "lbrack",
     "]": "rbrack",
+    "(": "lbrace",
+    ")": "rbrace",
+    " ": "thinspace space enspace",
     "°": "circ degree",
     FRACTION: "frac dfrac tfrac cfrac",
     GAP: "quad qquad hfill",
@@ -113,7 +116,7 @@ def flatten(text: Mapped) -> Mapped:
         text = text.sub(_BRACE, r"\1").sub(_STACK, r"\1")
         if text is before:
             break
-    text = _settle_text(text)
+    text = _settle_text(text).sub(r"(?<=[_^]) (?=[\w{\\])|_\{\}|\^\{\}", "")
     environments = text
     text = text.sub(_ENVIRONMENT, lambda match: _environment(environments, match))
     text = text.sub(r"\\(?:begin|end)\{[A-Za-z*]+\}(?:\[[^\]\n]{0,40}\]|\{\d\})?", ROW)
@@ -161,6 +164,7 @@ def _accents(text: Mapped) -> Mapped:
         text = text.sub(rf"\\(?:{commands}) ?\{{{letter}{subscript}\}}", rf"{GLUE}\1{accent}\2")
         text = text.sub(rf"\\(?:{commands})(?![a-z]){space}([^\W\d_])", rf"{GLUE}\1{accent}")
     text = text.sub(rf"\\(?:widehat|hat)\{{{space}([^\W\d_]+){space}\}}", rf"\1{HAT}")
+    text = text.sub(rf"\{{({GLUE}*[^\W\d_][{BAR}{HAT}]?{GLUE}*)\}}(?=[_^])", r"\1")
     return text.sub(r"\\(?:overline|bar)", MEAN).sub(r"\\(?:widehat|hat|tilde)", "")
 
 

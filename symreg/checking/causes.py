@@ -1,0 +1,153 @@
+"""The likely cause of a slip. A cause is named only if it reproduces the written value exactly."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symreg.checking.arithmetic import Undecided, operate, rounds, same
+from symreg.checking.findings import Cause
+from symreg.checking.keys import Key, N, Ref, label, setting, statistic
+from symreg.checking.trees import factors_of, terms_of
+from symreg.checking.wording import brief, the
+from symreg.checking.world import World
+from symreg.reading.spell import spell
+from symreg.reading.tree import Apply, Node, Number, bare, is_op, numbers, signed
+
+_CONFUSED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y", "sxx", "sxy", "syy", "slope", "intercept",
+             "r", "r_squared", "sse", "ssr", "mse", "s", "se_slope", "se_intercept")  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Slip:
+    written: Node
+    value: Fraction  # of what is written
+    expected: Fraction
+    target: Node | None
+    before: Node | None  # the link that it should have followed from
+    world: World
+
+    @property
+    def number(self) -> Number | None:
+        inner = signed(self.written)[1]
+        return inner if isinstance(inner, Number) else None
+
+    def is_(self, candidate: Fraction) -> bool:
+        """One or two rounded digits match too much by chance, so those must match exactly."""
+        number = self.number
+        return rounds(self.value, number, candidate) if number and number.significant > 2 else same(self.value, candidate)
+
+    @property
+    def key(self) -> Key | None:
+        return self.target.key if isinstance(self.target, Ref) else None
+
+
+def likely_cause(slip: Slip) -> Cause | None:
+    for explain in _EXPLANATIONS:
+        try:
+            if cause := next(explain(slip), None):
+                return cause
+        except (Undecided, ZeroDivisionError):
+            continue
+    return None
+
+
+def _sign(slip: Slip) -> Iterator[Cause]:
+    if slip.is_(-slip.expected):
+        yield Cause("sign", "the sign is wrong")
+
+
+def _addends(slip: Slip) -> list[Fraction]:
+    if slip.before is not None and is_op(bare(slip.before), "add"):
+        return [sign * slip.world.evaluate(term) for sign, term in terms_of(slip.before)]
+    if isinstance(slip.target, Apply) and slip.target.op == "sum":
+        return [slip.world.evaluate(slip.target.args[0], row) for row in range(slip.world.size)]
+    return []
+
+
+def _term(slip: Slip) -> Iterator[Cause]:
+    addends = _addends(slip)
+    for term in filter(None, addends[:200]):
+        if slip.is_(slip.expected - term):
+            yield Cause("term dropped", f"the term {brief(term)} is left out")
+        if slip.is_(slip.expected + term) and len(addends) > 2:
+            yield Cause("term doubled", f"the term {brief(term)} is counted twice")
+        if slip.is_(slip.expected - 2 * term):
+            yield Cause("sign", f"the term {brief(abs(term))} has the wrong sign")
+
+
+def _digits(slip: Slip) -> Iterator[Cause]:
+    number = slip.number
+    if not number or not number.unit:
+        return
+    digits = str(number.value // number.unit)
+    for k in range(len(digits) - 1 if len(digits) < 20 else 0):
+        swapped = int(digits[:k] + digits[k + 1] + digits[k] + digits[k + 2 :]) * number.unit
+        if rounds(swapped if slip.value > 0 else -swapped, number, slip.expected):
+            yield Cause("digits swapped", f"the digits {digits[k + 1]} and {digits[k]} are swapped")
+
+
+def _decimal_point(slip: Slip) -> Iterator[Cause]:
+    for power in (1, -1, 2, -2, 3, -3):
+        if slip.is_(slip.expected * Fraction(10) ** power):
+            yield Cause("decimal point", "the decimal point is shifted")
+
+
+def _moved_slash(slip: Slip) -> Iterator[Cause]:
+    written, before = bare(slip.written), slip.before and bare(slip.before)
+    if is_op(written, "div") and isinstance(before, Apply) and before.op in ("div", "frac"):
+        parts = [brief(slip.world.evaluate(part)) for part in before.args]
+        if "".join(number.text for number in numbers(written)) == "".join(parts):
+            yield Cause("misplaced slash", f"{'/'.join(parts)} is misprinted, with the slash in the wrong place")
+
+
+def _squared_sum(slip: Slip) -> Iterator[Cause]:
+    if slip.target is None:
+        return
+    for name in (*slip.world.main.predictors, slip.world.main.response):
+        squares, square = slip.world.value(statistic("sum", name, name)), slip.world.value(statistic("sum", name)) ** 2
+        if same(slip.expected, squares) and slip.is_(square):
+            yield Cause("squared sum", f"(Σ{name})² is used for Σ{name}²")
+        if same(slip.expected, square) and slip.is_(squares):
+            yield Cause("squared sum", f"Σ{name}² is used for (Σ{name})²")
+
+
+def _exchanged(slip: Slip) -> Iterator[Cause]:
+    world = slip.world
+    if slip.target is not None and set(world.columns) >= {"x", "y"}:
+        other = World({"x": world.columns["y"], "y": world.columns["x"]}, world.main, world.derived)
+        if slip.is_(other.evaluate(slip.target)):
+            yield Cause("x and y exchanged", "x and y are exchanged")
+
+
+def _divisor(slip: Slip) -> Iterator[Cause]:
+    key = slip.key
+    if key is None or key.kind not in ("mse", "s", "std_error", "variance", "df_residual", "se_mean", "se_prediction"):
+        return
+    n, df = slip.world.value(N), slip.world.value(Key("df_residual", key.model))
+    for wrong, name in ((n, "n"), (n - 1, "n − 1")):
+        ratio = df / wrong if key.kind in ("mse", "variance") else operate("sqrt", [df / wrong])
+        if wrong != df and slip.is_(wrong if key.kind == "df_residual" else slip.expected * ratio):
+            yield Cause("degrees of freedom", f"{name} is used for n − {n - df}")
+
+
+def _root(slip: Slip) -> Iterator[Cause]:
+    rooted = slip.before is not None and any(is_op(factor, "sqrt") for factor in factors_of(slip.before))
+    if rooted or (slip.key and slip.key.kind in ("s", "rmse", "sd", "population_sd", "std_error", "r")):
+        if slip.is_(slip.expected**2):
+            yield Cause("root forgotten", "the square root is not taken")
+    if slip.key and slip.key.kind == "r_squared" and slip.is_(operate("sqrt", [slip.expected])):
+        yield Cause("square forgotten", "r is not squared")
+
+
+def _another_quantity(slip: Slip) -> Iterator[Cause]:
+    if slip.target is None or (slip.number and slip.number.significant < 2):
+        return
+    keys = setting(slip.world.main)
+    for key in (keys[name] for name in _CONFUSED if name in keys and keys[name] != slip.key):
+        if slip.world.knows(Ref(0, 0, key)) and slip.is_(slip.world.value(key)):
+            yield Cause("another quantity", f"{spell(slip.written)} is {the(label(key))}")
+
+
+_EXPLANATIONS: tuple[Callable[[Slip], Iterator[Cause]], ...] = (
+    _sign, _moved_slash, _squared_sum, _root, _divisor, _term, _digits, _decimal_point, _exchanged, _another_quantity,
+)  # fmt: skip

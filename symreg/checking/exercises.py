@@ -1,0 +1,242 @@
+"""A page cut into exercises, each interpreted with its own data."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.checking import givens, vocabulary
+from symreg.checking.binding import Binder
+from symreg.checking.data import Dataset, Values, datasets, mentions_weights
+from symreg.checking.findings import Exercise, Finding, Report, Verdict
+from symreg.checking.interpreter import Interpreter
+from symreg.checking.keys import N, Model, Ref, coefficient, in_order, linear
+from symreg.checking.ledger import Entry, Origin
+from symreg.checking.models import read_model
+from symreg.checking.outcome import Outcome
+from symreg.checking.scope import Customs, PageFacts, Scope
+from symreg.checking.sheets import Sheet, sheet
+from symreg.checking.trees import unknown_names
+from symreg.checking.wording import brief
+from symreg.checking.world import World
+from symreg.reading.page import Page, Table
+from symreg.reading.statements import Passage
+from symreg.reading.tree import Name, bare, is_op, lone
+
+Item = Passage | Sheet
+CODINGS = ("as they are", "1, 2, 3, …", "0, 1, 2, …", "from the middle year", "in half-years from the middle")
+
+
+class Reader:
+    """One reading of a page, under one set of customs."""
+
+    def __init__(self, page: Page, customs: Customs, supplied: Dataset | None) -> None:
+        self.page, self.customs, self.supplied = page, customs, supplied
+        self.items: list[Item] = [sheet(item) if isinstance(item, Table) else item for item in page.items]
+        text = page.source.text
+        cells = (cell for item in page.items if isinstance(item, Table) for row in item.rows for cell in row)
+        statements = [s for holder in (*cells, *(i for i in self.items if isinstance(i, Passage))) for s in holder.statements]
+        names = frozenset(replace(n, accent="").text for s in statements for tree in s.trees for n in tree.walk() if isinstance(n, Name))
+        self.found = [] if customs.without_data else [self._adjusted(data) for data in datasets(self.items, mentions_weights(text))]
+        self.differences: list[str] = []
+        responses = {value for data in (supplied, *self.found) if data for value in data.columns["y"]}
+        odds = any(is_op(n, "exp", "sigmoid", "ln", "log") or getattr(n, "base", "") in ("e", "σ", "logit") for s in statements for t in s.trees for n in t.walk())
+        # A page may name these models in passing, so each needs a second sign.
+        logistic = bool(vocabulary.LOGISTIC.search(text)) and (responses <= {0, 1} if responses else odds)
+        penalised = bool(vocabulary.PENALISED.search(text)) and bool({"λ", "α", "λ_1", "λ_2"} & names)
+        iterative, centred = (bool(pattern.search(text)) for pattern in (vocabulary.ITERATIVE, vocabulary.CENTRED))
+        self.facts = PageFacts(page.source, customs, names, penalised, iterative, logistic, centred)
+
+    def _adjusted(self, data: Dataset) -> Dataset:
+        if self.customs.swapped and data.guessed:
+            names = list(data.columns)
+            moved = dict(zip(names, [names[-1], *names[:-1]], strict=True))
+            columns = {name: data.columns[old] for name in names for old in names if moved[old] == name}
+            aliases = {alias: moved[old] for alias, old in data.aliases.items()}
+            data = replace(data, columns=columns, aliases=aliases, places={moved[old]: nodes for old, nodes in data.places.items()})
+        if self.customs.coding and is_years(data):
+            years = data.columns["x"]
+            step, middle = years[1] - years[0], sum(years) / len(years)
+            origin, unit = [(years[0] - step, step), (years[0], step), (middle, step), (middle, step / 2)][self.customs.coding - 1]
+            aliases = {alias: name for alias, name in data.aliases.items() if name != "x"} | {"t": "x", "u": "x"}
+            coded = tuple((year - origin) / unit for year in years)
+            data = replace(data, columns=data.columns | {"x": coded}, aliases=aliases, places={"y": data.places.get("y", ())})
+        return data
+
+    def _stretches(self) -> Iterator[tuple[list[Item], Dataset | None]]:
+        """The items that go with each set of data. New data starts a stretch at the heading before it, if one is near."""
+        distinct: list[Dataset] = []
+        for data in self.found:
+            if not distinct or not data.resembles(distinct[-1]):
+                if distinct and distinct[-1].guessed and distinct[-1].columns["y"] == data.columns["y"] and not data.guessed:
+                    distinct[-1] = replace(data, start=distinct[-1].start, aliases={a: n for a, n in distinct[-1].aliases.items() if n == "y"} | data.aliases)
+                else:
+                    distinct.append(data)
+            elif data.terms and not distinct[-1].terms:
+                distinct[-1].terms = data.terms
+            elif set(data.columns) == set(distinct[-1].columns):
+                distinct[-1].aliases = data.aliases | distinct[-1].aliases
+        cuts = [0]
+        for data in distinct[1:]:
+            cut = max(k for k, item in enumerate(self.items) if item.start <= data.start)
+            back = cut
+            while back > cuts[-1] + 1 and cut - back < 6 and not _claims_a_value(self.items[back - 1]):
+                back -= 1
+            headings = [k for k in range(back, cut) if _is_heading(self.items[k])]
+            cuts.append(max(cuts[-1], headings[0] if headings else cut))
+        for k, cut in enumerate(cuts):
+            yield self.items[cut : cuts[k + 1] if k + 1 < len(cuts) else None], distinct[k] if distinct else None
+
+    def report(self) -> Report:
+        interpreters: list[Interpreter] = []
+        for items, data in self._stretches():
+            interpreters.append(self._begin(items, data, interpreters[-1].scope if interpreters else None))
+            titled = False
+            for k, item in enumerate(items):
+                titled |= isinstance(item, Passage) and bool(vocabulary.EXERCISE.match(item.text))
+                current = interpreters[-1]
+                if isinstance(item, Passage) and _gives_a_new_problem(items[k : k + 8], current, titled, data):
+                    interpreters.append(current := self._begin(items[k:], None, current.scope, use_supplied=False))
+                count = len(current.findings)
+                current.read(item)
+                titled &= len(current.findings) == count
+        findings = [finding for interpreter in interpreters for finding in interpreter.findings]
+        notes = [note for each in interpreters for note in (*each.scope.notes, *filter(None, [_impossible(each.scope)]))]
+        if sum(item.broken for item in self.items if isinstance(item, Passage)) > 1:
+            findings = [_in_doubt(finding) for finding in findings]
+            notes.append("Fractions seem to have been torn apart when this page was copied, so nothing on it is called a slip.")
+        exercises = tuple(exercise_of(each.scope, findings) for each in interpreters if each.findings)
+        ordered = tuple(sorted(dict.fromkeys(findings), key=lambda finding: finding.span))
+        return Report(self.page.source, ordered, exercises, tuple(dict.fromkeys(notes)), tuple(self.differences))
+
+    def _begin(self, items: Sequence[Item], data: Dataset | None, before: Scope | None, use_supplied: bool = True) -> Interpreter:
+        own = data
+        if self.supplied and use_supplied:
+            data = self._reconciled(own, self.supplied)
+        columns = data.columns if data else {}
+        scope = Scope(self.facts, items[0].start if items else 0, data, World(columns, self._usual_model(data, items), {}))
+        scope.aliases = dict(data.aliases) if data else {}
+        scope.order = data.terms if data else ()
+        scope.ledger.record(Entry(value, value, value) for column in columns.values() for value in column[:200])
+        if self.facts.logistic:
+            scope.states.append({})
+        statements = (s for item in items if isinstance(item, Passage) for s in item.statements if len(s.links) > 1)
+        next((s for s in statements if read_model(s, scope) and scope.letters), None)  # letters may be used before they are explained
+        if before and not scope.letters and len(before.model.terms) == len(scope.model.terms):
+            scope.letters = {letter: (scope.model, scope.model.terms[model.terms.index(term)]) for letter, (model, term) in before.letters.items() if len(model.terms) == len(scope.model.terms)}
+        interpreter = Interpreter(scope)
+        if own and data and own.columns != data.columns and data is not own:
+            interpreter.keep(_miscopied(own, scope))
+        return interpreter
+
+    def _usual_model(self, data: Dataset | None, items: Sequence[Item]) -> Model:
+        text = " ".join(item.text for item in items if isinstance(item, Passage))
+        predictors = [name for name in data.columns if name[0] == "x"] if data else ["x"]
+        terms = [(), *((name,) for name in predictors)]
+        if predictors == ["x"] and vocabulary.QUADRATIC.search(text) and "straight" not in text:
+            terms.append(("x", "x"))
+        if vocabulary.NO_INTERCEPT.search(text) and not {"β_0", "b_0", "θ_0", "w_0"} & self.facts.names:
+            terms.remove(())
+        weights = "w" if data and "w" in data.columns else ""
+        return Model("y", in_order(data.terms if data and data.terms else terms), logistic=self.facts.logistic, weights=weights)
+
+    def _reconciled(self, own: Dataset | None, supplied: Dataset) -> Dataset:
+        """The supplied data, unless the page plainly works on other data; either way, say where they differ."""
+        if own is None:
+            return supplied
+        if set(own.columns) != set(supplied.columns):
+            self.differences.append(f"The page has {len(own.columns)} columns of data, and the data supplied has {len(supplied.columns)}.")
+            return own
+        rows, wanted = (list(zip(*(data.columns[name] for name in own.columns), strict=True)) for data in (own, supplied))
+        if sorted(rows) == sorted(wanted):
+            return own
+        if len(rows) != len(wanted):
+            missing = [f"({', '.join(map(brief, row))})" for row in wanted if row not in rows][:5]
+            self.differences.append(f"The page has {len(rows)} rows of data, and the data supplied has {len(wanted)}" + (f"; it lacks {', '.join(missing)}." if missing else "."))
+            return own
+        source = self.page.source
+        for name, column in own.columns.items():
+            for k, (value, right) in enumerate(zip(column, supplied.columns[name], strict=True)):
+                if value != right and len(self.differences) < 20:
+                    at = own.places[name][k].start if own.places.get(name) else own.start
+                    self.differences.append(f"On {source.place(source.span(at, at).line)}, {name} in row {k + 1} is {brief(value)}, and the data supplied has {brief(right)}.")
+        return replace(own, columns={name: supplied.columns[name] for name in own.columns}) if own.resembles(supplied) and own.places else own
+
+
+def is_years(data: Dataset) -> bool:
+    x = data.columns.get("x", ())
+    return len(x) > 2 and all(1800 < year < 2200 for year in x) and len({b - a for a, b in zip(x, x[1:], strict=False)}) == 1 and x[0] != x[1]
+
+
+def _miscopied(own: Dataset, scope: Scope) -> Outcome:
+    outcome, origins = Outcome(scope), set()
+    for name, nodes in own.places.items():
+        for k, (node, value, right) in enumerate(zip(nodes, own.columns[name], scope.world.columns[name], strict=False)):
+            if value != right:
+                outcome.report(node, Verdict.SLIP, f"{name} in row {k + 1} is {brief(right)} in the data supplied, not {brief(value)}", "data", right)
+                origins.add(here := Origin(node.start, node.end))
+                outcome.entries.append(Entry(value, value, right, frozenset({here})))
+    scope.miscopied = World(own.columns, scope.model, scope.world.derived), frozenset(origins)
+    return outcome
+
+
+def _is_heading(item: Item) -> bool:
+    return isinstance(item, Passage) and (item.heading or bool(vocabulary.EXERCISE.match(item.text)))
+
+
+def _claims_a_value(item: Item) -> bool:
+    return isinstance(item, Sheet) or any(len(s.links) > 1 and lone(s.trees[-1]) is not None for s in item.statements)
+
+
+def _gives_a_new_problem(ahead: Sequence[Item], interpreter: Interpreter, titled: bool, data: Dataset | None) -> bool:
+    """Whether the next lines simply state values that contradict the exercise so far."""
+    scope = interpreter.scope
+    if not (scope.claimed or scope.world.givens) or not _claims_a_value(ahead[0]) or (data and data.start > ahead[0].start):
+        return False
+    agree = differ = 0
+    other_n = False
+    for statement in (s for item in ahead if isinstance(item, Passage) for s in item.statements if len(s.links) > 1):
+        value = lone(statement.trees[1])
+        if value is None or len(statement.links) > 2:
+            break
+        head = Binder(scope).bind(statement.trees[0])
+        key = givens.key_of(head, scope.world) if isinstance(head, Ref) or is_op(head, "sum") and not unknown_names(head) else None
+        if key is None or key.kind in ("own", "p", "t", "strength") or not scope.world.knows(head):
+            continue
+        true = scope.world.evaluate(head)
+        stated = [true, *(entry.value for entry in scope.ledger.standing_for(true))]
+        close = any(isinstance(each, Fraction) and abs(each - value) * 50 <= abs(each) for each in stated)
+        if close and not differ and key != N:
+            return False
+        agree, differ, other_n = agree + close, differ + (not close), other_n or (key == N and not close)
+    if titled and not scope.world.size:
+        return differ > 0 and differ >= agree
+    return differ > max(agree, 1) and (titled or other_n) and not scope.states
+
+
+def _in_doubt(finding: Finding) -> Finding:
+    if finding.verdict not in (Verdict.SLIP, Verdict.CARRIED):
+        return finding
+    message = "Not checked: it does not hold as it stands, but the page's layout is broken."
+    return Finding(finding.span, Verdict.UNCHECKED, message, finding.label, finding.written)
+
+
+def _impossible(scope: Scope) -> str | None:
+    return None if scope.world.size else givens.impossibility(scope.world)
+
+
+def exercise_of(scope: Scope, findings: list[Finding]) -> Exercise:
+    world, line = scope.world, linear("y", "x")
+    keys = [coefficient(line, term) for term in line.terms]
+    fitted = line in (scope.model, *scope.models) or bool(scope.claimed_line)
+    true = (world.value(keys[0]), world.value(keys[1])) if fitted and all(world.knows(Ref(0, 0, key)) for key in keys) else None
+    claimed = (scope.claimed_line[()], scope.claimed_line["x",]) if len(scope.claimed_line) == 2 else None
+    answers = tuple(a if a.finding in findings else replace(a, finding=_in_doubt(a.finding)) for a in scope.answers.values())
+    data = {name: column for name, column in scope.data.columns.items() if name != "w"} if scope.data else {}
+    return Exercise(scope.page.source.span(scope.start, scope.start).line, data, answers, true and (Fraction(true[0]), Fraction(true[1])), claimed)
+
+
+def supplied_data(data: Mapping[str, Values]) -> Dataset:
+    """The last column is the response."""
+    roles = [*(["x"] if len(data) == 2 else (f"x{j}" for j in range(1, len(data)))), "y"]
+    aliases = {name.lower(): role for name, role in zip(data, roles, strict=True) if len(name) > 2}
+    return Dataset(0, dict(zip(roles, data.values(), strict=True)), aliases)

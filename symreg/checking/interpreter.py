@@ -1,0 +1,261 @@
+"""The interpreter: reads one exercise from top to bottom, trying each meaning of a statement until one fits."""
+
+import heapq
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.checking import prose, vocabulary
+from symreg.checking.arithmetic import Undecided
+from symreg.checking.binding import Binder
+from symreg.checking.claims import Claim
+from symreg.checking.data import listed
+from symreg.checking.findings import Finding, Verdict
+from symreg.checking.judge import Chain
+from symreg.checking.keys import Ref, linear
+from symreg.checking.ledger import Entry, Origin
+from symreg.checking.lines import switch_to
+from symreg.checking.models import read_model
+from symreg.checking.outcome import Outcome
+from symreg.checking.scalars import keep_result
+from symreg.checking.scope import Scope
+from symreg.checking.sheets import Sheet
+from symreg.checking.tables import Working, judge_summary
+from symreg.checking.trees import components, free_columns, in_row, is_numeric, unknown_names
+from symreg.checking.vectors import judge_entries, size_model
+from symreg.reading.statements import Link, Passage, Statement
+from symreg.reading.tree import Name, Node, bare, is_op, lone, numbers
+
+_TRIALS = 64
+_EQUAL = ("", "=", "≈", ":", "is", "←", "∈")
+
+
+class Interpreter:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.findings: list[Finding] = []
+        self._hypothesis = False
+
+    def read(self, item: Passage | Sheet) -> None:
+        if isinstance(item, Sheet):
+            self.scope.unfinished = None
+            judge_summary(item, self) if item.summary else Working(item, self).judge()
+            return
+        scope = self.scope
+        prose.read_settings(item, scope)
+        reverse, forward = (pattern.search(item.text) for pattern in (vocabulary.X_ON_Y, vocabulary.Y_ON_X))
+        if bool(reverse) != bool(forward) and scope.model.is_line and {scope.model.response, *scope.model.predictors} == {"x", "y"}:
+            switch_to(linear("x", "y") if reverse else linear("y", "x"), scope)
+        self._hypothesis = bool(vocabulary.HYPOTHESIS.search(item.text))
+        for statement in item.statements:
+            self.statement(statement)
+        self.keep(prose.decision(item, scope))
+
+    def statement(self, statement: Statement, in_header: bool = False) -> None:
+        scope = self.scope
+        if self._is_data(statement) or read_model(statement, scope) and not numbers(statement.trees[-1])[1:]:
+            return
+        if (ends := prose.as_interval(statement)) is not None:
+            statement = replace(statement, links=(Link("", ends),))
+        start = 0
+        for k, link in enumerate((*statement.links, None)):
+            if link is None or link.relation not in _EQUAL:
+                self._equalities(replace(statement, links=_opened(statement.links[start:k], start), lead=statement.lead * (not start)), in_header)
+                if link is not None and link.relation in prose.COMPARISONS and k:
+                    self._comparison(statement, k)
+                start = k
+
+    def _is_data(self, statement: Statement) -> bool:
+        data = self.scope.data
+        first = next(iter(numbers(statement.trees[-1])), None)
+        if data is None or first is None or not is_op(bare(statement.trees[-1]), "tuple", "matrix", "beside", "transpose"):
+            return False
+        if any(places and places[0].start <= first.start <= places[-1].end and first in [n for p in places for n in numbers(p)] for places in data.places.values()):
+            return True
+        head = bare(statement.trees[0])
+        return bool(data.terms) and isinstance(head, Name) and head.text in ("X", "y", "Y", "A", "b") and not data.places and len(statement.links) == 2 and statement.start <= data.start + 2000 and not self.findings
+
+    def _comparison(self, statement: Statement, k: int) -> None:
+        left = statement.trees[k - 1]
+        after = [link.tree for link in statement.links[k : k + 2] if link is statement.links[k] or link.relation in _EQUAL]
+        right = after[-1] if is_numeric(after[-1]) else after[0]
+        if not self._hypothesis or (is_numeric(left) and is_numeric(right)):
+            self.keep(self._best(statement, lambda binder: prose.comparison(left, statement.links[k].relation, right, statement, binder))[0])
+
+    def _equalities(self, statement: Statement, in_header: bool) -> None:
+        scope = self.scope
+        if not statement.links or self._is_hypothesis(statement):
+            return
+        if statement.links[-1].relation == ":" and re.search(r"(?i)\b(?:part|step|question|for|case|point|at)\s*\(?$", statement.lead):
+            statement = replace(statement, links=_opened(statement.links[1:], 1))
+        if len(statement.links) > 1 and not scope.world.size and "ᵀX" in Claim(statement, Binder(scope)).head.replace("ᵀx", "ᵀX")[:3] :
+            size_model(bare(statement.trees[-1]), scope)
+        outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
+        if len(statement.links) == 1 and not outcome.findings and not outcome.entries:
+            outcome = prose.restatement(statement, scope)
+        elif (resumed := self._resumed(statement, outcome)) is not None:
+            outcome = resumed
+        elif outcome.misfit and self._starts_iterating(statement):
+            scope.states.append({})
+            outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
+        elif outcome.misfit and (binder.unsure or in_header):
+            outcome = self._unsure(statement)
+        else:
+            self._settle(binder, outcome, statement)
+        self.keep(outcome)
+        if len(statement.links) > 1 or outcome.unfinished:
+            scope.unfinished = outcome.unfinished
+
+    def _judge(self, statement: Statement, binder: Binder) -> Outcome:
+        claim = Claim(statement, binder)
+        head, values = claim.sides[0].tree, listed(statement.trees[-1])
+        if values and len(values) == self.scope.world.size and free_columns(head) and not unknown_names(head) and len(claim.sides) > 1:
+            rows = [in_row(head, row) for row in range(len(values))]  # a working column, written as a list
+            binder.unsure |= self.scope.model.response in free_columns(head) and len(free_columns(head)) == 1
+            return judge_entries(rows, [f"{claim.head} in row {k + 1}" for k in range(len(rows))], claim.sides[-1:], self.scope)
+        return claim.judge()
+
+    def _is_hypothesis(self, statement: Statement) -> bool:
+        """H₀: β₁ = 0 says what is tested."""
+        head, value = bare(statement.trees[-2 if statement.links[1:] else 0]), lone(statement.trees[-1])
+        if not isinstance(head, Name) or value is None or head.accent or head.base not in "βρBθbα" or head.text == "α":
+            return False
+        if self._hypothesis or (value == 0 and head.base in "βρ" and self.scope.claimed and not self.scope.page.iterative and not self.scope.page.penalised):
+            self.scope.hypotheses += [value] * bool(value)
+            return True
+        return False
+
+    def _starts_iterating(self, statement: Statement) -> bool:
+        """Coefficients that are simply set, on a page about gradient descent or odds, are its starting values."""
+        scope = self.scope
+        head = bare(statement.trees[0])
+        values = listed(statement.trees[-1]) or statement.trees[-1:]
+        named = isinstance(head, Name) and head.base in "βθwbmca" and len(head.base) == 1
+        return scope.page.iterative and not scope.states and named and all(lone(value) is not None for value in values) and len(statement.links) <= 3
+
+    def tried(self, judge: Callable[[], Outcome]) -> Outcome:
+        """Judge without keeping the values that were taken as given; accepting the outcome restores them."""
+        world = self.scope.world
+        before = dict(world.givens)
+        outcome = judge()
+        if world.givens != before:
+            after = dict(world.givens)
+            world.reset(before)
+            outcome.effects.insert(0, lambda: world.reset({**world.givens, **after}))
+        return outcome
+
+    def _best(self, statement: Statement, judge: Callable[[Binder], Outcome]) -> tuple[Outcome, Binder]:
+        """The outcome with the fewest flaws, over the meanings that the statement's names may have."""
+        defining = any(not is_numeric(tree) for tree in statement.trees[1:])
+        best: tuple[tuple[object, ...], Outcome, Binder] | None = None
+        queue: list[tuple[int, tuple[tuple[str, int], ...]]] = [(0, ())]
+        seen = set()
+        while queue and len(seen) < _TRIALS:
+            _, picks = heapq.heappop(queue)
+            if picks in seen:
+                continue
+            seen.add(picks)
+            binder = Binder(self.scope, dict(picks), defining)
+            outcome = self.tried(lambda: self._guarded(statement, judge, binder))  # noqa: B023
+            by_nearness = bool(binder.unsettled) or "point" in binder.choices
+            rank = (*outcome.flaws, outcome.gap if by_nearness else 0)
+            if len(set(binder.unsettled.values())) == len(binder.unsettled) and (best is None or rank < best[0]):
+                best = rank, outcome, binder
+            if best and not any(best[1].flaws):
+                break
+            for choice, count in binder.choices.items():
+                if (following := binder.picks.get(choice, 0) + 1) < count:
+                    changed = tuple(sorted({**binder.picks, choice: following}.items()))
+                    heapq.heappush(queue, (sum(index for _, index in changed), changed))
+        return (best[1], best[2]) if best else (Outcome(self.scope), Binder(self.scope))
+
+    def _guarded(self, statement: Statement, judge: Callable[[Binder], Outcome], binder: Binder) -> Outcome:
+        try:
+            return judge(binder)
+        except Undecided as failure:
+            outcome = Outcome(self.scope)
+            outcome.unchecked(statement.trees[-1], str(failure))
+            return outcome
+
+    def _resumed(self, statement: Statement, fresh: Outcome) -> Outcome | None:
+        """`b = 70/10` and then `b = 7` is one chain."""
+        scope, unfinished = self.scope, self.scope.unfinished
+        if unfinished is None:
+            return None
+        claim = Claim(statement, Binder(scope))
+        sides = claim.sides if statement.links[0].relation else claim.sides[1:] if claim.head == unfinished.head else []
+        if not sides or not all(is_numeric(side.tree) for side in sides) or components(sides[0].tree, scope.world):
+            return None
+        chain = Chain(scope, unfinished.target, unfinished.label).resume(unfinished)
+        outcome = chain.judge(sides, unfinished.head)
+        keep_result(outcome, chain, getattr(unfinished.target, "key", None), lone(sides[-1].tree))
+        outcome.effects += [lambda: self._rename(claim, chain)]
+        first = outcome.findings[0].verdict if outcome.findings else None
+        if first not in (Verdict.SLIP, Verdict.UNCHECKED):
+            return outcome
+        shorter = len(numbers(sides[0].tree)) < len(numbers(unfinished.link.tree))
+        confirmed = fresh.findings and not fresh.misfit and any(finding.label for finding in fresh.findings[:1]) and unfinished.target is not None
+        return outcome if shorter and not confirmed else None
+
+    def _rename(self, claim: Claim, chain: Chain) -> None:
+        head = bare(claim.sides[0].tree)
+        if self.scope.states and isinstance(head, Ref) and head.key.kind == "estimate" and isinstance(chain.true, Fraction):
+            self.scope.states[-1][head.key] = chain.true
+
+    def _unsure(self, statement: Statement) -> Outcome:
+        """The name fits none of its meanings. Its arithmetic is still checked, and later uses of its value are in doubt."""
+        scope = self.scope
+        claim = Claim(statement, Binder(scope))
+        sides = [side for side in claim.sides if is_numeric(side.tree)]
+        outcome = Outcome(scope)
+        if not sides:
+            outcome.unchecked(statement.trees[-1], f"it is not clear what {claim.head} stands for")
+            return outcome
+        if (parts := components(sides[-1].tree, scope.world)) is not None:
+            same_size = [side for side in sides if (own := components(side.tree, scope.world)) and len(own[0]) == len(parts[0])]
+            outcome = judge_entries(None, [""] * len(parts[0]), same_size, scope)
+        else:
+            outcome = Chain(scope, None).judge(sides, claim.head)
+        head = bare(statement.trees[0])
+        plain_given = len(sides) == 1 and lone(sides[0].tree) is not None and isinstance(head, Name) and (not scope.claimed or lone(sides[0].tree).denominator == 1)  # type: ignore[union-attr]
+        if not plain_given and not outcome.count(Verdict.CARRIED):
+            outcome.unchecked(sides[0].raw, f"it is none of the things that {claim.head if len(claim.head) < 20 else 'it'} usually stands for")
+            doubt = frozenset({Origin(sides[0].raw.start, sides[0].raw.end, sure=False)})
+            outcome.effects.append(lambda: scope.unread.update(abs(e.value) for e in outcome.entries if isinstance(e.value, Fraction)))
+            outcome.effects.append(lambda: scope.doubts.append(doubt))
+        if isinstance(head, Name) and plain_given and head.base not in "yY":
+            value = lone(sides[0].tree)
+            outcome.effects.append(lambda: scope.mentioned.append(value or Fraction(0)))
+        return outcome
+
+    def _settle(self, binder: Binder, outcome: Outcome, statement: Statement) -> None:
+        """Keep to the meanings that fitted, for the rest of the exercise."""
+        scope = self.scope
+        if not outcome.findings and not outcome.entries:
+            return
+        if not outcome.misfit or not binder.unsure:
+            for letter, key in binder.unsettled.items():
+                if key.model and len(letter) == 1:
+                    scope.letters.setdefault(letter, (key.model._replace(penalty=None), key.at))
+                elif key.kind == "n":
+                    scope.names[letter] = Ref(0, 0, key)
+        for choice, name in binder.lasting.items():
+            picked = binder.picks.get(choice, 0)
+            if not outcome.misfit and outcome.findings and (picked or Claim(statement, Binder(scope)).head.replace("_", "").startswith(name.replace("_", ""))):
+                scope.conventions[choice] = picked
+                if picked and len(name) < 12 and (label := next((f.label for f in outcome.findings if f.label), "")) and label != name:
+                    scope.note(f"{name} is read as {label}.")
+
+    def keep(self, outcome: Outcome) -> None:
+        scope = self.scope
+        for effect in outcome.effects:
+            effect()
+        scope.ledger.record(outcome.entries)
+        if outcome.parts:
+            scope.parts.append(outcome.parts)
+        self.findings += outcome.findings
+
+
+def _opened(links: tuple[Link, ...], start: int) -> tuple[Link, ...]:
+    return (replace(links[0], relation=""), *links[1:]) if start and links else links

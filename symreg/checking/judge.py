@@ -1,0 +1,385 @@
+"""The judge of a chain `a = b = c`: is each link true, and does it follow from the one before?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from symreg.checking import equations, givens, proofs
+from symreg.checking.arithmetic import Misshapen, Undecided, Value, same
+from symreg.checking.causes import Slip, likely_cause
+from symreg.checking.findings import Verdict
+from symreg.checking.keys import Ref
+from symreg.checking.ledger import CLEAN, Entry, Origin, Origins
+from symreg.checking.matching import Written
+from symreg.checking.outcome import Outcome, Side
+from symreg.checking.scope import Scope, Unfinished
+from symreg.checking.trees import free_columns, is_numeric, unknown_names
+from symreg.checking.wording import brief, shown, the
+from symreg.checking.worth import Option, Worth
+from symreg.reading.spell import spell
+from symreg.reading.tree import Apply, Name, Node, Number, bare, is_op, lone, numbers, signed
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """On one reading of one link. `origins` are the slips behind a value that follows but is not true."""
+
+    verdict: Verdict
+    origins: Origins = CLEAN
+    reason: str = ""
+    source: Value = None  # the unrounded value that the link was found to be
+
+
+class Chain:
+    """`target` is what the chain claims to be; without one, only its arithmetic is judged."""
+
+    def __init__(self, scope: Scope, target: Node | None, label: str = "", free: bool = False) -> None:
+        self.scope, self.world, self.target, self.label, self.free = scope, scope.world, target, label, free
+        self.outcome = Outcome(scope)
+        self.appraiser = scope.appraiser()
+        self.origins: Origins = CLEAN
+        self.before: list[Written] = []  # the links to follow from: the last one, and the last sound one if that slipped
+        self.formula: Node | None = None
+        self.true: Value = None
+        self.source: Value = None
+        self.strict = True  # False where the value may be quoted or supposed, so that it is never called a slip
+        self._find_truth()
+
+    def _find_truth(self) -> None:
+        if self.target is not None and self.world.knows(self.target):
+            self.true = self.world.evaluate(self.target)
+
+    def resume(self, unfinished: Unfinished) -> "Chain":
+        self.before, self.origins = [unfinished.link], unfinished.origins
+        self.true = unfinished.true
+        return self
+
+    @cached_property
+    def expected(self) -> list[Option]:
+        """What the target comes to on the author's own earlier values."""
+        if self.target is None or not self.world.knows(self.target):
+            return [Option(e.unrounded, e.origins) for e in self.scope.ledger.standing_for(self.true)]
+        appraiser = self.scope.appraiser()
+        options = appraiser.appraise(self.target).faithful
+        key = givens.key_of(self.target, self.world) if self.scope.ledger.version and not numbers(self.target) else None
+        if key and self.world.knows(Ref(0, 0, key)) and same(self.world.value(key), self.true):
+            options += appraiser.derived(key)
+        options += equations.solutions(self.target, self.scope)
+        for target, formula, origins in self.scope.wrong_formulas:
+            if self.world.knows(formula) and self.world.knows(target) and same(self.world.evaluate(target), self.true):
+                options += [Option(o.value, o.origins | origins) for o in appraiser.appraise(formula).faithful]
+        if self.scope.miscopied and self.scope.miscopied[0].knows(self.target):
+            options.append(Option(self.scope.miscopied[0].evaluate(self.target), self.scope.miscopied[1]))
+        return options
+
+    def judge(self, sides: Sequence[Side], head: str = "") -> Outcome:
+        last: Written | None = None
+        for k, side in enumerate(sides):
+            following = sides[k + 1] if k + 1 < len(sides) else None
+            try:
+                link = self._link(side, following)
+            except Misshapen as failure:
+                self._slip_in_formula(side, str(failure))
+            except Undecided as failure:
+                self._skip(side, str(failure))
+            else:
+                last = link or last
+        if last is not None and self.true is not None:
+            self._remember(last, head)
+        return self.outcome
+
+    def _skip(self, side: Side, reason: str) -> None:
+        if not isinstance(bare(side.tree), Name):
+            self.outcome.unchecked(side.raw, reason, self.label)
+            self.outcome.effects.append(lambda: self.scope.unread.update(n.value for n in numbers(side.tree)))
+        if not isinstance(bare(side.tree), Name) and not any(is_op(node, "ellipsis") for node in side.tree.walk()):
+            self.before = []
+
+    def _link(self, side: Side, following: Side | None) -> Written | None:
+        if not is_numeric(side.tree) and self.target is not None and not unknown_names(side.tree):
+            if (judged := self._formula(side)) is not None or not self.world.knows(side.tree):
+                return judged if judged and judged is not self else None  # type: ignore[return-value,comparison-overlap]
+        if self.true is None:
+            return self._first(side, following)
+        link = Written(side.tree, side.relation, self.appraiser)
+        ruling = self._rule(link)
+        if ruling.verdict in (Verdict.SLIP, Verdict.UNCHECKED) and not self._is_computed(link, following):
+            for tree, raw, repair in side.others():
+                try:
+                    other = Written(tree, side.relation, self.appraiser)
+                except Undecided:
+                    continue
+                if (better := self._rule(other)).verdict not in (Verdict.SLIP, Verdict.UNCHECKED):
+                    link, ruling, side = other, better, self._repaired(side, tree, raw, repair)
+                    break
+            else:
+                link, side = self._as_computed(link, side, following)
+        self._deliver(link, side, ruling)
+        return link
+
+    def _repaired(self, side: Side, tree: Node, raw: Node, repair: str) -> Side:
+        if repair:
+            self.outcome.report(side.raw, Verdict.NOTATION, f"{repair}; read as {spell(raw)}", self.label)
+        return replace(side, tree=tree, raw=replace(raw, start=side.raw.start, end=side.raw.end))
+
+    def _is_computed(self, link: Written, following: Side | None) -> bool:
+        """Whether the next link follows from this reading, which shows that it is the one the author used."""
+        if following is None or not is_numeric(following.tree):
+            return False
+        appraiser = self.scope.appraiser()
+        appraiser.parts = link.appraiser.subexpressions(link.tree)
+        trees = [following.tree, *(tree for tree, _, _ in following.others())] if link.tree is not following.tree and not is_op(link.tree, "add") else [following.tree]
+        try:
+            nexts = [Written(tree, following.relation, appraiser) for tree in trees]
+        except Undecided:
+            return False
+        return any(each.match(link.worth.faithful) for each in nexts) and not (is_op(following.tree, "add") and any(r for _, _, r in following.others()) and is_op(link.tree, "add"))
+
+    def _as_computed(self, link: Written, side: Side, following: Side | None) -> tuple[Written, Side]:
+        """The reading that reproduces the author's next value."""
+        for tree, raw, repair in side.others() if following and not self._is_computed(link, following) else ():
+            try:
+                other = Written(tree, side.relation, self.appraiser)
+            except Undecided:
+                continue
+            if self._is_computed(other, following):
+                return other, self._repaired(side, tree, raw, repair)
+        return link, side
+
+    def _first(self, side: Side, following: Side | None) -> Written:
+        """The first value of a chain whose truth is not known: it is a given, or it defines what the rest should be."""
+        key = givens.key_of(self.target, self.world) if self.target is not None else None
+        formula = self.formula or (self.scope.formulas.get(key) if key else None)
+        if formula is not None and is_numeric(side.tree) and givens.learn(formula, side.tree, self.scope):
+            self._find_truth()
+            self.appraiser = self.scope.appraiser()
+            if self.true is not None:
+                linked = self._link(side, following)
+                assert linked
+                return linked
+        link, side = self._as_computed(Written(side.tree, side.relation, self.appraiser), side, following)
+        worth = link.worth
+        self.true, self.source = worth.true.value, worth.unrounded.value
+        self.origins = CLEAN if same(worth.true.value, link.value) else worth.true.origins
+        if link.number:
+            self.true, self.source, self.origins = link.value, link.value, CLEAN
+        if key and not self.world.size:
+            self.world.give(key, self.true)
+            if link.number and link.number.decimal:
+                self.outcome.effects.append(lambda: self.scope.rounded_givens.update({key: link.number}))  # type: ignore[dict-item]
+        elif self.target is not None and (link.number or following is None):
+            self.outcome.unchecked(side.raw, self._why_unknown(), self.label)
+        if self.origins and not link.number:
+            self.outcome.carried(side.raw, self.origins, self.label, self.true)
+        self._advance(link, sound=True)
+        return link
+
+    def _why_unknown(self) -> str:
+        try:
+            self.world.evaluate(self.target or Node(0, 0))
+        except Undecided as failure:
+            return str(failure)
+        return ""
+
+    def _formula(self, side: Side) -> "Written | Chain | None":
+        """Judge a link as a formula. None if it is not an identity and should be judged by its value instead."""
+        assert self.target is not None
+        try:
+            holds = proofs.identity(self.target, side.tree, self.scope, self.free)
+        except Misshapen:
+            raise
+        except Undecided:
+            if self.world.knows(side.tree) and self.true is not None:
+                return None
+            raise
+        for tree, raw, repair in () if holds else side.others():
+            try:
+                holds = None if unknown_names(tree) else proofs.identity(self.target, tree, self.scope, self.free)
+            except Undecided:
+                continue
+            if holds:
+                side = self._repaired(side, tree, raw, repair)
+                break
+        valued = self.true is not None and self.world.knows(side.tree) and not (self.free and not self.scope.states)
+        if holds is None:
+            substituted = any(number.value > 2 or number.decimal for number in numbers(side.tree))
+            if valued and (substituted or same(self.world.evaluate(side.tree), self.true)):
+                return None
+            if (substituted and not self.free) or bool(free_columns(side.tree)) != bool(free_columns(self.target)):
+                raise Undecided("it mixes symbols with values that the page does not give")
+            self._slip_in_formula(side, "")
+        elif holds.proved or valued:
+            where = f" when {holds.condition}" if holds.condition else " for every n"
+            self.outcome.report(side.raw, Verdict.CORRECT, f"proved{where}" if holds.proved else "true for this data", self.label)
+            self.origins = CLEAN
+        else:
+            self.outcome.unchecked(side.raw, "the formula holds on trial data, but no proof was found", self.label)
+        self.formula = side.tree
+        if key := holds and isinstance(self.target, Ref) and self.target.key:
+            self.outcome.effects.append(lambda: self.scope.formulas.update({key: side.tree}))
+        if not self.world.knows(side.tree):
+            return self
+        link = Written(side.tree, side.relation, self.appraiser)
+        self._advance(link, sound=holds is not None)
+        return link
+
+    def _slip_in_formula(self, side: Side, misshapen: str) -> None:
+        target = self.target or side.tree
+        origins = equations.wrong_before(target, side.tree, self.scope, self.free, bool(misshapen))
+        if self.formula is not None and self.origins and not misshapen and proofs.identity(self.formula, side.tree, self.scope, self.free):
+            origins = self.origins
+        if origins:
+            self.outcome.carried(side.raw, origins, self.label)
+        elif self.strict:
+            why = misshapen or proofs.counterexample(target, side.tree, self.scope, self.free)
+            what = f"this is not {the(self.label)}" if self.label else "the two sides are not equal"
+            self.outcome.report(side.raw, Verdict.SLIP, f"{what}: {why}", self.label)
+            self.outcome.misfit |= self.formula is None
+            origins = frozenset({Origin(side.raw.start, side.raw.end)})
+        else:
+            self.outcome.unchecked(side.raw, "it is false as a general formula, but may be meant for a special case", self.label)
+            origins = frozenset({Origin(side.raw.start, side.raw.end, sure=False)})
+        self.origins = origins
+        self.outcome.effects.append(lambda: equations.keep_wrong(target, side.tree, origins, self.scope, self.free))
+
+    def _rule(self, link: Written) -> Ruling:
+        if link.gives(self.true):
+            return Ruling(Verdict.CORRECT if same(link.value, self.true) else Verdict.ROUNDED, source=self.true)
+        worked = [before for before in self.before if is_numeric(before.tree)]
+        prior = [
+            Option(option.value, self.origins | (CLEAN if before in worked else option.origins))
+            for before in self.before
+            for option in before.worth.faithful
+        ]
+        found = link.match(prior)
+        if found and worked:
+            return self._follows(replace_origins(found, self.origins))
+        healed = None if link.number else link.match([Option(self.true)], healing=True)
+        if (found and not found.origins) or (healed and not healed.origins):
+            return self._follows(Option((found or healed or prior[0]).value if found else link.worth.unrounded.value))
+        derived = link.match(self.expected)
+        if options := [option for option in (found, healed and Option(link.worth.unrounded.value, healed.origins), derived) if option]:
+            return self._follows(min(options, key=lambda option: len(option.origins)))
+        everything = [*prior, *self.expected, Option(self.true)]
+        if near := link.near(prior if worked else everything, link.new_decimals(Fraction(11, 20) if worked else Fraction(1)), healing=not worked):
+            return self._follows(replace_origins(near, self.origins) if worked else near)
+        return self._doubt(link, worked, everything) or Ruling(Verdict.SLIP)
+
+    def _follows(self, option: Option) -> Ruling:
+        return Ruling(Verdict.CARRIED if option.origins else Verdict.ROUNDED, option.origins, source=option.value)
+
+    def _doubt(self, link: Written, worked: list[Written], options: list[Option]) -> Ruling | None:
+        """The innocent explanations that are tried before anyone is accused."""
+        if not isinstance(link.value, Fraction) or not isinstance(self.true, Fraction):
+            return None
+        if link.number and self.before and link.number.significant > 1:
+            places = range(max(1, len(str(link.number.unit.denominator)) - 2), len(str(link.number.unit.denominator)) + 3)
+            if found := link.match(self.before[-1].rounding_as_it_goes(places)):
+                return self._follows(replace_origins(found, self.origins | found.origins))
+        if not worked and self.target is not None and self.scope.rounded_givens and self.world.knows(self.target):
+            reach = givens.leeway(self.target, self.scope) + (link.number.unit / 2 if link.number else link.new_decimals(Fraction(1)))
+            if abs(link.value - self.true) <= reach:
+                return Ruling(Verdict.ROUNDED, source=link.value)
+        reason = self._excuse(link, worked, options)
+        return Ruling(Verdict.UNCHECKED, reason=reason) if reason else None
+
+    def _excuse(self, link: Written, worked: list[Written], options: list[Option]) -> str:
+        number, before = link.number, worked[-1] if worked else None
+        closest = min(abs(option.value - link.value) for option in options if isinstance(option.value, Fraction))
+        literals = numbers(link.tree)
+        if not self.strict:
+            return f"it is not {the(self.label)}, which is {shown(self.true)}, but it may be quoted or supposed"
+        if (link.worth.capped or (before and before.worth.capped)) and closest <= link.all_digits() + (before.all_digits() + (number.unit if number else 0) if before else 0):
+            return "too many of its numbers are rounded to try every choice"
+        if number and number.decimal and closest < number.unit and number.significant > 1:
+            return "only its last digit is off, which rounding that is not shown could explain"
+        if before and not number and literals and isinstance(before.value, Fraction) and before.number and literals[0].value == abs(before.value):
+            return "its = sign seems to mean “then”, and not “equals”"
+        if number and any(link.gives(option.value * scale) for option in options[:1] for scale in (100, 1000, 10**6)) and (before is None or before.number):
+            return "it seems to be the same value in other units" if before or number.value > 999 else ""
+        if not number and any(n.value == 100 for n in literals) and link.match([Option(o.value * 100) for o in options if isinstance(o.value, Fraction)]):
+            return ""
+        if before is None and any(n in link.appraiser.unexplained and n.value in self.scope.unread and n.significant > 1 for n in literals):
+            return "it uses a number from a line that was not understood"
+        if before is None and not number and closest <= link.all_digits():
+            return "it is off by no more than rounding its numbers could explain"
+        from_a_fit = self.target is not None and any(isinstance(n, Ref) and (n.key.model or n.key.kind == "r") for n in self.target.walk())
+        if before is None and number and number.decimal and from_a_fit and self.true.denominator > 100 and closest * 400 <= abs(link.value):
+            return f"it is close to {brief(self.true)}, and rounding that is not shown could explain the rest"
+        return ""
+
+    def _deliver(self, link: Written, side: Side, ruling: Ruling) -> None:
+        outcome, label, true = self.outcome, self.label, self.true
+        self.source = link.value if ruling.source is None else ruling.source
+        here = Origin(side.raw.start, side.raw.end, ruling.verdict is Verdict.SLIP)
+        match ruling.verdict:
+            case Verdict.CORRECT:
+                self.origins = CLEAN
+                outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)}", label, true)
+            case Verdict.ROUNDED:
+                self.origins = CLEAN
+                drift = "" if link.gives(true) else f", so early rounding moved it by {brief(link.value - true, 2)}" if link.number else ""
+                outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)} before any rounding{drift}", label, true)
+            case Verdict.CARRIED:
+                self.origins = ruling.origins
+                outcome.carried(side.raw, ruling.origins, label, true)
+            case Verdict.UNCHECKED:
+                self.origins |= {here}
+                outcome.misfit |= not self.before
+                outcome.unchecked(side.raw, ruling.reason, label)
+            case Verdict.SLIP:
+                self._accuse(link, side)
+        self._advance(link, sound=ruling.verdict not in (Verdict.SLIP, Verdict.UNCHECKED))
+
+    def _accuse(self, link: Written, side: Side) -> None:
+        worked = [before for before in self.before if is_numeric(before.tree)]
+        meant = [Option(o.value, self.origins) for o in worked[0].worth.faithful] if worked else [o for o in self.expected if o.origins]
+        should = worked[0].value if worked else self.true
+        cause = None
+        if isinstance(link.value, Fraction) and isinstance(should, Fraction):
+            slip = Slip(link.tree, link.value, should, self.target, worked[0].tree if worked else None, self.world)
+            cause = likely_cause(slip)
+            self.outcome.gap += abs(link.value - should) / (abs(link.value) + abs(should) or 1)
+        digits = max(6, (link.number.significant + 1) if link.number else 0)
+        written = spell(side.raw) if link.number or len(spell(side.raw)) < 16 else shown(link.value)
+        message = f"{the(self.label)} is {shown(should, digits)}, not {written}"
+        if worked and not (self.label and same(should, self.true)):
+            message = f"the working gives {shown(should, digits)}, not {written}"
+        elif not link.number:
+            message = f"this comes to {shown(link.value)}, but {the(self.label)} is {shown(should)}"
+        at = link.culprit() if link.tree.end else side.raw
+        at = at if side.raw.start <= at.start < side.raw.end and at is not link.tree else side.raw
+        self.outcome.report(at, Verdict.SLIP, message + (f": {cause.text}" if cause else ""), self.label, self.true, cause, written=side.raw)
+        self.outcome.misfit |= not worked
+        self.outcome.entries += [Entry(o.value, o.value, self.true, o.origins, self.label, written=False) for o in meant[:4]]
+        if link.number and link.number.unit and isinstance(should, Fraction) and (meant or worked):
+            intended = (meant[0].value / link.number.unit + Fraction(1, 2)).__floor__() * link.number.unit
+            self.outcome.entries.append(Entry(intended, meant[0].value, self.true, meant[0].origins, self.label))
+        self.origins = (self.origins if worked else CLEAN) | {Origin(at.start, at.end)}
+
+    def _advance(self, link: Written, sound: bool) -> None:
+        parts = self.appraiser.subexpressions(link.tree)
+        if self.origins and not link.number:
+            for number in numbers(link.tree):
+                if number in self.appraiser.unexplained and number.significant > 2:
+                    self.outcome.entries.append(Entry(number.value, number.value, None, self.origins))
+        if link.number is None:
+            whole = replace(link.worth, true=Option(self.true, self.origins))
+            parts = [replace(whole, options=tuple(replace_origins(o, self.origins) for o in whole.options)), *parts]
+        self.appraiser.parts = [*parts, *self.appraiser.parts][:400]
+        self.outcome.parts = [*parts, *self.outcome.parts][:200]
+        self.before = [link] if sound else [*self.before[:1], link]
+
+    def _remember(self, last: Written, head: str) -> None:
+        entries, true = self.outcome.entries, self.true
+        if last.number or lone(last.tree) is not None or (is_numeric(last.tree) and len(numbers(last.tree)) == 2 and is_op(signed(last.tree)[1], "div", "frac")):
+            entries.append(Entry(last.value, self.source, true, self.origins, self.label))
+        if last.number is None and is_numeric(last.tree):
+            entries += [Entry(o.value, o.value, true, self.origins, self.label, written=False) for o in last.worth.faithful[2::-1]]
+        if last.number is None and (is_numeric(last.tree) or self.target is None):
+            self.outcome.unfinished = Unfinished(head, self.target, self.label, last, true, self.origins)
+
+
+def replace_origins(option: Option, origins: Origins) -> Option:
+    return Option(option.value, origins, option.healed)

@@ -1,0 +1,86 @@
+"""The author's own values: what was written for each true value, and which slips it follows from."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from symreg.checking.arithmetic import Value, rounds, same, signature
+from symreg.reading.tree import Number
+
+_RECENT = 400
+
+
+class Origin(NamedTuple):
+    """Where a value first went wrong. `sure` is False for a line that could not be checked."""
+
+    start: int
+    end: int
+    sure: bool = True
+
+
+Origins = frozenset[Origin]
+CLEAN: Origins = frozenset()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`value` is what the author has in the place of `true`, and `unrounded` what it was rounded from."""
+
+    value: Value
+    unrounded: Value
+    true: Value
+    origins: Origins = CLEAN
+    label: str = ""  # set for a result that prose may restate
+    written: bool = True  # False for a value that the working implies, such as the total of a column
+
+
+def size(value: Any) -> float:
+    """The magnitude as a float, only to pass over entries that are nowhere near."""
+    try:
+        return abs(value.numerator / value.denominator)
+    except (OverflowError, AttributeError):
+        return float("inf")
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._deviating: dict[Any, list[Entry]] = defaultdict(list)
+        self._written: dict[Fraction, list[Entry]] = defaultdict(list)
+        self._recent: deque[tuple[float, float, Entry]] = deque(maxlen=_RECENT)
+        self.version = 0
+
+    def record(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if not same(entry.value, entry.true):
+                self._deviating[signature(entry.true)].append(entry)
+                self.version += 1
+            if isinstance(entry.value, Fraction):
+                if entry.written:
+                    self._written[abs(entry.value)].append(entry)
+                self._recent.append((size(entry.value), size(entry.unrounded), entry))
+
+    def standing_for(self, true: Value) -> list[Entry]:
+        """What the author has had in the place of a true value, latest first. Two names for one number share them."""
+        return self._deviating.get(signature(true), [])[:-7:-1] if self.version else []
+
+    def sources(self, number: Number) -> Iterator[Entry]:
+        """The entries that a number may have been copied from, latest first, and then those it may be rounded from."""
+        copied = self._written.get(number.value, [])[:-5:-1]
+        yield from copied
+        if number.unit:
+            near, reach = size(number.value), size(number.unit) * 1.01
+            for value, unrounded, entry in reversed(self._recent):
+                if (abs(value - near) <= reach or abs(unrounded - near) <= reach) and not (entry.written and abs(entry.value) == number.value):
+                    if any(could_be(number, each) for each in (entry.value, entry.unrounded)):
+                        yield entry
+
+
+def could_be(number: Number, value: Value) -> bool:
+    """Whether an operand is this value, perhaps rounded. A small whole number is taken to be exact."""
+    if not isinstance(value, Fraction):
+        return False
+    if number.decimal or number.significant > 1:
+        return rounds(number.value, number, abs(value))
+    return same(abs(value), number.value)
