@@ -46,6 +46,7 @@ class Binder:
         self.choices: dict[str, int] = {}
         self.lasting: dict[str, str] = {}  # the choices that hold for the rest of the exercise, and their names
         self.unsure = False
+        self.turned: Model | None = None  # the other regression line, if a letter was taken to belong to it
         self.unsettled: dict[str, Key] = {}  # letters that no model equation has explained
 
     def pick(self, choice: str, count: int) -> int:
@@ -105,9 +106,15 @@ class Binder:
         if tree.op != "pow" or lone(tree.args[1]) != 2:
             return None
         base = tree.args[0]
-        if isinstance(base, Name) and base.base in "rR" and not base.accent and not vocabulary.usages(base.text):
-            base = replace(base, subscript="")
+        if isinstance(base, Name) and base.base in ("r", "R") and not base.accent and base.text not in self.scope.names:
+            if not base.subscript or not vocabulary.usages(base.text):
+                return _placed(self._r_squared(base), tree)
         return _placed(self.squared(self.bind(base, in_sum), tree), tree, keep=True)
+
+    def _r_squared(self, name: Name) -> Node:
+        """With a word under it, as in R²_linear, it may belong to any of the page's models."""
+        models = [self.scope.model, *(reversed(self.scope.models) if name.subscript else ())]
+        return self.one_of(name.text, [ref(Key("r_squared", model)) for model in dict.fromkeys(models)])
 
     def squared(self, base: Node, at: Node) -> Node:
         inner = bare(base)
@@ -208,7 +215,7 @@ class Binder:
         function = operand[0] if len(operand) == 1 else apply("beside", *operand)
         bound = self.objective(function) if functions else self.bind(function, in_sum)
         for variable in order:
-            bound = apply("derivative", bound, self.bind(variable))
+            bound = apply("derivative", bound, self.bind(bare(variable)))
         return _placed(bound, tree)
 
     def objective(self, function: Node) -> Node:
@@ -286,7 +293,7 @@ class Binder:
         if name.base in "tzF" and re.search(r"\.|α|%|^0,\d|^\d+,\d+$", name.subscript):
             return self.one_of(name.text, list(senses.critical_values(name.base.lower(), scope, name.subscript)))
         if name.flat and name.subscript == "2" and name.base in ("R", "r", "s", "σ", "e"):
-            return self.squared(self.name(replace(name, subscript="", flat=False), in_sum), name)
+            return self.bind(Apply(name.start, name.end, "pow", (replace(name, subscript="", flat=False), exact(2))), in_sum)
         if scope.states and re.fullmatch(vocabulary.LOSS_NAMES, name.base) and name.base not in "SFfC" and name.base.lower() != "error":
             return self.objective(replace(name, subscript=""))
         if re.fullmatch(vocabulary.RESIDUAL_NAMES, name.base + name.accent) or (name.text == "r_i"):
@@ -310,7 +317,8 @@ class Binder:
         if not options:
             return name
         key = options[self.pick(f"letter {name.text}" if not settled else "model", len(options))]
-        self.unsure |= len(options) > 1 and (settled or self.scope.page.penalised)
+        self.unsure |= len(options) > 1 and self.scope.page.penalised and not self.scope.penalised
+        self.turned = key.model if settled and key.model and key.model.response != options[0].model.response else self.turned  # type: ignore[union-attr]
         if not settled:
             self.unsettled[letter_of(name)] = key
         return ref(key, self.state().get(key))
@@ -329,7 +337,9 @@ class Binder:
         own = self.column_named(name.text if len(name.base) > 1 and self.column_named(name.text) else name.base)
         if own is None or (len(name.base) == 1 and name.base not in "xyXY" and not in_sum and name.base not in scope.world.derived and name.subscript not in _ROW_INDEX):
             return fitted(model, column, self.state()) if name.base == "μ" and (name.accent or "|" in index) else None
-        if own == "x" and index.isdigit() and (f"x{index}" in (*scope.world.columns, *model.predictors) or (not self.letters and not scope.world.size and not (name.flat and index == "2" and not {"x_1", "X_1"} & scope.page.names) and index != "0")):
+        numbered = not scope.world.size and index != "0" and {"x_1", "X_1", "x_1i", "X_1i", "x_i1", "X_i1"} & scope.page.names
+        several = {"x_2", "X_2", "x_2i", "X_2i", "x_i2", "X_i2"} & scope.page.names and not (in_sum and scope.letters)
+        if own == "x" and index.isdigit() and (f"x{index}" in (*scope.world.columns, *model.predictors) or (numbered and (several or not self.letters))):
             own, index = f"x{index}", ""
         if name.accent == BAR:
             return ref(statistic("mean", own))
@@ -342,8 +352,8 @@ class Binder:
             return self._in_sum(own, name, in_sum)
         if index.isdigit() and 0 < int(index) <= scope.world.size and "x" in scope.world.columns:
             return column(own, int(index) - 1)
-        if own != model.response and index in ("0", "p", "h", "new", "*", "o") and scope.points and own in scope.points[-1]:
-            return ref(Key("x0", None, own), scope.points[-1][own])
+        if own != model.response and index in ("0", "p", "h", "new", "*", "o", "f"):
+            return ref(Key("point", None, own), scope.points[-1].get(own) if scope.points else None)
         return None
 
     def _in_sum(self, own: str, name: Name, in_sum: bool) -> Node:

@@ -35,6 +35,7 @@ from symreg.checking.trees import (
 )
 from symreg.checking.vectors import entries_of, entry_names, judge_entries, judge_system
 from symreg.checking.wording import brief
+from symreg.checking.world import agree
 from symreg.reading.marks import HAT
 from symreg.reading.readings import readings
 from symreg.reading.spell import spell
@@ -81,6 +82,8 @@ class Claim:
             return self.derivative()
         if (predicted := self.prediction()) is not None:
             return predicted
+        if self._is_redefined(head, rest):
+            return self.definition()
         if isinstance(bare(head.tree), Name) or (unknown_names(head.tree) and isinstance(bare(arguments(head.raw, "beside")[0]), Name) and is_op(arguments(head.raw, "beside")[-1], "group", "tuple")):
             return self.definition()
         if any(free_columns(side.tree) for side in sides):
@@ -96,6 +99,20 @@ class Claim:
             return self.arithmetic(sides)
         return self.value(head.tree, self.name_of(head), rest)
 
+    def _is_redefined(self, head: Side, rest: Sequence[Side]) -> bool:
+        """The author's own names may be used again: for another number, or by a formula that is not the old one."""
+        name = bare(arguments(head.raw, "beside")[0])
+        if not isinstance(name, Name) or name.text not in self.scope.own or (is_op(head.raw, "beside") and not is_op(arguments(head.raw, "beside")[1], "group", "tuple")):
+            return False
+        if isinstance(head.tree, Ref) and head.tree.key.kind == "own":
+            return True
+        if is_numeric(rest[0].tree) or unknown_names(rest[0].tree) or _is_objective(head.tree):
+            return False
+        try:
+            return not agree(head.tree, rest[0].tree, self.scope.probe(False))
+        except Undecided:
+            return True
+
     def name_of(self, side: Side) -> str:
         tree = bare(side.tree)
         if isinstance(tree, Ref) and tree.key.kind != "own":
@@ -108,7 +125,7 @@ class Claim:
         scope = self.scope
         if isinstance(target, Ref) and target.key == STRENGTH and (strength := lone(sides[-1].tree)) is not None:
             return Outcome(scope, effects=[lambda: setattr(scope, "strength", strength)])
-        if isinstance(target, Ref) and target.key.kind == "x0" and (at := lone(sides[-1].tree)) is not None:
+        if isinstance(target, Ref) and target.key.kind == "point" and (at := lone(sides[-1].tree)) is not None:
             return self.point(target.key.at, at)
         if isinstance(target, Ref) and target.key.kind == "estimate" and scope.states and all(is_numeric(s.tree) or estimates_in(s.tree) or unknown_names(s.tree) for s in sides):
             return self.update(target, sides)
@@ -168,8 +185,7 @@ class Claim:
 
     def _define(self, name: Name, tree: Node) -> None:
         scope = self.scope
-        if name.text in ("α", "alpha") and isinstance(tree, Ref) and isinstance(tree.fixed, Fraction) and 0 < tree.fixed < Fraction(1, 4):
-            scope.levels.append(1 - tree.fixed)
+        scope.own.add(name.text)
         scope.names[name.text] = tree
         if _is_objective(tree):
             scope.objective = scope.names[name.base] = tree
@@ -369,7 +385,8 @@ class Claim:
         for term in new:
             links = [Side.of(part if part.end else replace(part, start=side.raw.start, end=side.raw.end)) for part in (old[term], new[term])]
             outcome.absorb(judge_value(None, "", links, self.scope))
-        return outcome if outcome.count(Verdict.SLIP) < max(2, len(new)) else None
+        values = [[self.scope.world.evaluate(side[term]) for side in (old, new)] for term in new]
+        return outcome if outcome.count(Verdict.SLIP) < 2 or all(abs(a - b) * 20 < abs(a) for a, b in values) else None
 
     def derivative(self) -> Outcome:
         """∂F/∂b = E = 0 is an identity in the coefficients, and then a condition on them."""
@@ -464,7 +481,7 @@ def _without_unit(tree: Node, binder: Binder) -> Node:
     """`3.2 cm` is the number."""
     sign, inner = signed(tree)
     first, *rest = arguments(arguments(inner, "div")[0], "beside")
-    unit = rest and all(isinstance(bare(arguments(part, "pow")[0]), Name) for part in rest) and getattr(arguments(rest[0], "pow")[0], "spaced", False)
+    unit = rest and all(isinstance(bare(arguments(part, "pow")[0]), Name) and all(lone(e) in (2, 3, -1, -2) for e in arguments(part, "pow")[1:]) for part in rest) and getattr(arguments(rest[0], "pow")[0], "spaced", False)
     if unit and lone(first) is not None:
         bound = binder.bind(rest[0])
         if not isinstance(bound, Column) and not (isinstance(bound, Ref) and bound.key.kind in ("estimate", "sum", "scatter", "mean") and bound.key.at is not None and getattr(rest[0], "base", "") != "m"):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import combinations_with_replacement, groupby
 
@@ -63,6 +63,8 @@ def symbol_in(statements: Sequence[Statement]) -> Name | None:
 def is_worked(cell: Cell) -> bool:
     """Whether a header describes a column computed from others."""
     for statement in cell.statements:
+        if len(statement.links) > 1:
+            return True
         names = [node for tree in statement.trees for node in tree.walk() if isinstance(node, Name)]
         plain = len(names) == 1 or is_op(bare(statement.trees[0]), "tuple")
         powered = any(is_op(node, "pow", "ln", "log", "log10", "abs") for node in statement.trees[0].walk())
@@ -175,7 +177,7 @@ def _from_lists(passages: list[Passage], weighted: bool) -> Iterator[Dataset]:
             nodes = listed(statement.trees[-1])
             if not nodes or len(nodes) < 3 or len(statement.links) > 2:
                 continue
-            label = Cell(re.split(r"[.;:]\s|\d", statement.lead.rstrip(": "))[-1], statement.trees[1:] and (statement,) or ())
+            label = Cell(re.split(r"[.;:]\s|\d", statement.lead.rstrip(": "))[-1], (replace(statement, links=statement.links[:1]),) * (len(statement.links) > 1))
             head = bare(statement.trees[0])
             words = head.base if isinstance(head, Name) and len(head.base) > 1 else label.text
             coefficients = isinstance(head, Name) and head.base in "βθbw" and not weighted

@@ -120,7 +120,7 @@ class Reader:
         if self.facts.logistic:
             scope.states.append({})
         statements = (s for item in items if isinstance(item, Passage) for s in item.statements if len(s.links) > 1)
-        next((s for s in statements if read_model(s, scope) and scope.letters), None)  # letters may be used before they are explained
+        next((s for s in statements if read_model(s, scope) and (scope.letters or scope.names)), None)  # letters may be used before they are explained
         if before and not scope.letters and len(before.model.terms) == len(scope.model.terms):
             scope.letters = {letter: (scope.model, scope.model.terms[model.terms.index(term)]) for letter, (model, term) in before.letters.items() if len(model.terms) == len(scope.model.terms)}
         interpreter = Interpreter(scope)

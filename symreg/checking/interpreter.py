@@ -25,7 +25,7 @@ from symreg.checking.tables import Working, judge_summary
 from symreg.checking.trees import components, free_columns, in_row, is_numeric, unknown_names
 from symreg.checking.vectors import judge_entries, size_model
 from symreg.reading.statements import Link, Passage, Statement
-from symreg.reading.tree import Name, Node, bare, is_op, lone, numbers
+from symreg.reading.tree import Name, Node, Number, bare, is_op, lone, numbers
 
 _TRIALS = 64
 _EQUAL = ("", "=", "≈", ":", "is", "←", "∈")
@@ -85,7 +85,7 @@ class Interpreter:
 
     def _equalities(self, statement: Statement, in_header: bool) -> None:
         scope = self.scope
-        if not statement.links or self._is_hypothesis(statement):
+        if not statement.links or self._is_hypothesis(statement) or self._is_level(statement):
             return
         if statement.links[-1].relation == ":" and re.search(r"(?i)\b(?:part|step|question|for|case|point|at)\s*\(?$", statement.lead):
             statement = replace(statement, links=_opened(statement.links[1:], 1))
@@ -125,6 +125,17 @@ class Interpreter:
             self.scope.hypotheses += [value] * bool(value)
             return True
         return False
+
+    def _is_level(self, statement: Statement) -> bool:
+        """α = 0.05 is a significance level, unless α is the page's penalty or learning rate."""
+        head, value, page = bare(statement.trees[0]), lone(statement.trees[-1]), self.scope.page
+        if getattr(head, "text", "") != "α" or value is None or page.iterative or (page.penalised and "λ" not in page.names):
+            return False
+        if value * 1000 not in (1, 5, 10, 20, 25, 50, 100, 200) or ("α" in self.scope.letters and len(statement.links) > 2):
+            return False
+        self.scope.levels.append(1 - value)
+        self.scope.names.setdefault("α", Number(0, 0, value)) if "α" not in self.scope.letters else None
+        return True
 
     def _starts_iterating(self, statement: Statement) -> bool:
         """Coefficients that are simply set, on a page about gradient descent or odds, are its starting values."""
@@ -234,6 +245,8 @@ class Interpreter:
         scope = self.scope
         if not outcome.findings and not outcome.entries:
             return
+        if binder.turned and not outcome.misfit:
+            switch_to(binder.turned, scope)
         if not outcome.misfit or not binder.unsure:
             for letter, key in binder.unsettled.items():
                 if key.model and len(letter) == 1:
@@ -244,7 +257,7 @@ class Interpreter:
             picked = binder.picks.get(choice, 0)
             if not outcome.misfit and outcome.findings and (picked or Claim(statement, Binder(scope)).head.replace("_", "").startswith(name.replace("_", ""))):
                 scope.conventions[choice] = picked
-                if picked and len(name) < 12 and (label := next((f.label for f in outcome.findings if f.label), "")) and label != name:
+                if picked and choice not in ("loss", "residual") and len(name) < 12 and (label := next((f.label for f in outcome.findings if f.label), "")) and label != name:
                     scope.note(f"{name} is read as {label}.")
 
     def keep(self, outcome: Outcome) -> None:

@@ -9,12 +9,12 @@ from symreg.checking import equations, givens, proofs
 from symreg.checking.arithmetic import Misshapen, Undecided, Value, same
 from symreg.checking.causes import Slip, likely_cause
 from symreg.checking.findings import Verdict
-from symreg.checking.keys import Ref
+from symreg.checking.keys import DATA_KINDS, Column, N, Ref
 from symreg.checking.ledger import CLEAN, Entry, Origin, Origins
 from symreg.checking.matching import Written
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope, Unfinished
-from symreg.checking.trees import free_columns, is_numeric, unknown_names
+from symreg.checking.trees import estimates_in, free_columns, is_numeric, unknown_names
 from symreg.checking.wording import brief, shown, the
 from symreg.checking.worth import Option, Worth
 from symreg.reading.spell import spell
@@ -41,6 +41,7 @@ class Chain:
         self.origins: Origins = CLEAN
         self.before: list[Written] = []  # the links to follow from: the last one, and the last sound one if that slipped
         self.formula: Node | None = None
+        self.opening: Node | None = None  # a first link, which only the next one can vouch for
         self.true: Value = None
         self.source: Value = None
         self.strict = True  # False where the value may be quoted or supposed, so that it is never called a slip
@@ -97,7 +98,9 @@ class Chain:
             self.before = []
 
     def _link(self, side: Side, following: Side | None) -> Written | None:
-        if not is_numeric(side.tree) and self.target is not None and not unknown_names(side.tree):
+        condition = self.target is not None and lone(side.tree) == 0 and not isinstance(self.target, Ref) and not self.before
+        condition = condition and self.target is not None and bool(estimates_in(self.target)) and not self.scope.states and not self.label.endswith(tuple("0123456789"))
+        if (condition or not is_numeric(side.tree)) and self.target is not None and not unknown_names(side.tree):
             if (judged := self._formula(side)) is not None or not self.world.knows(side.tree):
                 return judged if judged and judged is not self else None  # type: ignore[return-value,comparison-overlap]
         if self.true is None:
@@ -164,6 +167,7 @@ class Chain:
         self.origins = CLEAN if same(worth.true.value, link.value) else worth.true.origins
         if link.number:
             self.true, self.source, self.origins = link.value, link.value, CLEAN
+        self.outcome.assumed |= self.target is not None
         if key and not self.world.size:
             self.world.give(key, self.true)
             if link.number and link.number.decimal:
@@ -172,6 +176,7 @@ class Chain:
             self.outcome.unchecked(side.raw, self._why_unknown(), self.label)
         if self.origins and not link.number:
             self.outcome.carried(side.raw, self.origins, self.label, self.true)
+        self.opening = None if link.number else side.raw
         self._advance(link, sound=True)
         return link
 
@@ -203,13 +208,17 @@ class Chain:
                 break
         valued = self.true is not None and self.world.knows(side.tree) and not (self.free and not self.scope.states)
         if holds is None:
-            substituted = any(number.value > 2 or number.decimal for number in numbers(side.tree))
+            substituted = any(n.unit and (n.value > 2 or (n.decimal and n.value * 2 != 1)) for n in numbers(side.tree) + numbers(self.target))
+            if foreign := self._foreign_columns(side.tree):
+                raise Undecided(f"{min(foreign)} is not a variable of the model")
             if valued and (substituted or same(self.world.evaluate(side.tree), self.true)):
                 return None
             if (substituted and not self.free) or bool(free_columns(side.tree)) != bool(free_columns(self.target)):
                 raise Undecided("it mixes symbols with values that the page does not give")
             self._slip_in_formula(side, "")
         elif holds.proved or valued:
+            if holds.condition.startswith("n = ") and not self.world.knows(Ref(0, 0, N)):
+                self.world.give(N, Fraction(holds.condition[4:]))
             where = f" when {holds.condition}" if holds.condition else " for every n"
             self.outcome.report(side.raw, Verdict.CORRECT, f"proved{where}" if holds.proved else "true for this data", self.label)
             self.origins = CLEAN
@@ -223,6 +232,12 @@ class Chain:
         link = Written(side.tree, side.relation, self.appraiser)
         self._advance(link, sound=holds is not None)
         return link
+
+    def _foreign_columns(self, tree: Node) -> set[str]:
+        model = self.scope.model
+        used = {node.name for node in tree.walk() if isinstance(node, Column)}
+        used |= {name for node in tree.walk() if isinstance(node, Ref) and node.key.kind in DATA_KINDS for name in node.key.at}
+        return used - {*model.predictors, model.response, *self.world.columns, *self.world.derived, "i"}
 
     def _slip_in_formula(self, side: Side, misshapen: str) -> None:
         target = self.target or side.tree
@@ -245,7 +260,12 @@ class Chain:
 
     def _rule(self, link: Written) -> Ruling:
         if link.gives(self.true):
-            return Ruling(Verdict.CORRECT if same(link.value, self.true) else Verdict.ROUNDED, source=self.true)
+            if same(link.value, self.true):
+                return Ruling(Verdict.CORRECT, source=self.true)
+            # A wrong value that happens to round to the truth is passed, but what is computed from it is still carried.
+            stated = self.scope.ledger.standing_for(self.true)
+            behind = self.origins or CLEAN.union(*(e.origins for e in stated[:1] if e.value == link.value))
+            return Ruling(Verdict.ROUNDED, behind, source=self.true)
         worked = [before for before in self.before if is_numeric(before.tree)]
         prior = [
             Option(option.value, self.origins | (CLEAN if before in worked else option.origins))
@@ -312,13 +332,16 @@ class Chain:
     def _deliver(self, link: Written, side: Side, ruling: Ruling) -> None:
         outcome, label, true = self.outcome, self.label, self.true
         self.source = link.value if ruling.source is None else ruling.source
+        if ruling.verdict in (Verdict.CORRECT, Verdict.ROUNDED) and self.opening is not None:
+            side = replace(side, raw=replace(side.raw, start=self.opening.start))  # the claim is that the two are equal
+        self.opening = None
         here = Origin(side.raw.start, side.raw.end, ruling.verdict is Verdict.SLIP)
         match ruling.verdict:
             case Verdict.CORRECT:
                 self.origins = CLEAN
                 outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)}", label, true)
             case Verdict.ROUNDED:
-                self.origins = CLEAN
+                self.origins = ruling.origins
                 drift = "" if link.gives(true) else f", so early rounding moved it by {brief(link.value - true, 2)}" if link.number else ""
                 outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)} before any rounding{drift}", label, true)
             case Verdict.CARRIED:
@@ -364,7 +387,7 @@ class Chain:
             for number in numbers(link.tree):
                 if number in self.appraiser.unexplained and number.significant > 2:
                     self.outcome.entries.append(Entry(number.value, number.value, None, self.origins))
-        if link.number is None:
+        if link.number is None and self.origins:
             whole = replace(link.worth, true=Option(self.true, self.origins))
             parts = [replace(whole, options=tuple(replace_origins(o, self.origins) for o in whole.options)), *parts]
         self.appraiser.parts = [*parts, *self.appraiser.parts][:400]

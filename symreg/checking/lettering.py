@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from symreg.checking import vocabulary
-from symreg.checking.keys import Key, Model, N, Penalty, coefficient
+from symreg.checking.keys import Key, Model, N, Penalty, coefficient, linear
 from symreg.checking.scope import Scope
 from symreg.reading.tree import Name
 
@@ -37,7 +37,11 @@ def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
         term = model.terms[j]
     else:
         return _unexplained(name, scope), False
-    return [coefficient(each, term) for each in _penalties(model, name.subscript, scope)], True
+    keys = [coefficient(each, term) for each in _penalties(model, name.subscript, scope)]
+    if model.is_line and {model.response, *model.predictors} == {"x", "y"} and vocabulary.X_ON_Y.search(scope.page.source.text):
+        other = linear(model.predictors[0], model.response)
+        keys.append(coefficient(other, other.terms[bool(term)]))
+    return keys, True
 
 
 def _unexplained(name: Name, scope: Scope) -> list[Key]:
@@ -48,8 +52,9 @@ def _unexplained(name: Name, scope: Scope) -> list[Key]:
     order = [vocabulary.INTERCEPT_LETTERS.find(name.base), vocabulary.SLOPE_LETTERS.find(name.base)]
     if name.base == "b" and "m" in scope.page.names or name.base == "b" and "w" in scope.page.names:
         order = [0, 1]
-    if name.base == "α" and not {"β", "b"} & scope.page.names:
-        order = [-1, -1]
+    partners = {"α": {"β", "b"}, "A": {"B", "b"}, "B": {"A", "a"}, "d": {"k"}, "q": {"m", "p"}}.get(name.base)
+    if partners and (len(model.terms) > 2 or not partners & scope.page.names):
+        return []
     ranked = sorted((order[bool(term)], term) for term in model.terms if order[bool(term)] >= 0 or (name.base == "c" and len(model.terms) > 2))
     if name.base in ("β", "θ", "w", "B") and (len(model.terms) > 2 or f"{name.base}_1" in scope.page.names):
         ranked = [] if len(model.terms) > 2 or name.base != "β" else ranked

@@ -133,7 +133,7 @@ def _adopt(response: str, letters: Letters | None, scope: Scope) -> bool:
         return False
     model = Model(response, in_order(letters), logistic=scope.page.logistic, weights="w" if "w" in scope.world.columns else "")
     known = {*scope.world.columns, *scope.world.derived}
-    if scope.world.size and "x1" in model.predictors and len(model.predictors) == 1 and "x" in known:
+    if model.predictors == ("x1",) and "x1" not in known:
         scope.names["x_1"] = scope.names["X_1"] = column("x")
         letters = {("x",) * len(term): name for term, name in letters.items()}
         model = model._replace(terms=in_order(letters))

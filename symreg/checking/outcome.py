@@ -38,6 +38,7 @@ class Outcome:
     effects: list[Callable[[], Any]] = field(default_factory=list)
     unfinished: Unfinished | None = None
     misfit: bool = False  # it is not the quantity that it was taken for
+    assumed: bool = False  # nothing was known of the quantity, so its value was taken as given
     gap: Fraction = Fraction(0)  # by how much, relative to its size
 
     def count(self, verdict: Verdict) -> int:
@@ -45,7 +46,8 @@ class Outcome:
 
     @property
     def flaws(self) -> tuple[int, ...]:
-        return self.misfit, *(self.count(verdict) for verdict in (Verdict.SLIP, Verdict.UNCHECKED, Verdict.CARRIED))
+        slips, unchecked, carried = (self.count(v) for v in (Verdict.SLIP, Verdict.UNCHECKED, Verdict.CARRIED))
+        return self.misfit, slips, unchecked, self.assumed, carried
 
     def absorb(self, other: "Outcome") -> "Outcome":
         self.findings += other.findings
@@ -53,6 +55,7 @@ class Outcome:
         self.parts += other.parts
         self.effects += other.effects
         self.misfit |= other.misfit
+        self.assumed |= other.assumed
         self.gap += other.gap
         return self
 

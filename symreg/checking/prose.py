@@ -20,6 +20,7 @@ from symreg.reading.tree import Apply, Node, Number, apply, arguments, bare, lon
 COMPARISONS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 _LEVEL = re.compile(r"(\d\d?(?:[.,]\d)?) ?(?:%|percent)(?! of)")
 _REFERENCE = re.compile(r"(?i)(?:step|section|figure|fig\.|table|chapter|example|exercise|problem|question|equation|eq\.|part|page|unit)\s*\(?$")
+_COUNTS = re.compile(r"\b([kp])\W{1,3}(?:is |be )?(?:the )?(?:number|count) of (?:(param|coeff)|indep|predict|explan|regressor|feature)")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
 _RULE = re.compile(r"(?i)\b(?:if|when|whenever|unless|rule|region|would|whether|otherwise|or)\b|\?")
@@ -37,6 +38,8 @@ def read_settings(passage: Passage, scope: Scope) -> None:
     if level := re.search(r"(?i)(0?\.\d\d?) (?:significance|level)|(?:significance|level)(?: level)? (?:of |is )?(0?\.\d\d?)\b", text):
         value = Fraction(level[1] or level[2])
         scope.levels.append(max(value, 1 - value))
+    if counted := _COUNTS.search(text):
+        scope.names[counted[1]] = senses.trees_for("parameters" if counted[2] else "predictors", scope)[0]
     scope.mentioned.extend(Fraction(k) for k, word in enumerate(vocabulary.NUMBER_WORDS) if k > 1 and f" {word} " in text)
 
 

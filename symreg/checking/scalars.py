@@ -9,6 +9,7 @@ from symreg.checking.judge import Chain
 from symreg.checking.keys import Key, Ref
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
+from symreg.checking.trees import estimates_in
 from symreg.reading.tree import Node, Number, lone, signed
 
 
@@ -16,9 +17,11 @@ def judge_value(
     target: Node | None, label: str, sides: Sequence[Side], scope: Scope, head: str = "", strict: bool = True, free: bool = False,
     remember: bool = True,
 ) -> Outcome:
+    if not sides:
+        return Outcome(scope)
     key = givens.key_of(target, scope.world) if target is not None and not scope.world.size else getattr(target, "key", None)
     stated = lone(sides[0].tree) if len(sides) == 1 else None
-    if key and stated is not None and not scope.world.size and key not in scope.claimed and not scope.world.is_implied(key):
+    if key and stated is not None and not scope.world.size and key not in scope.claimed and not scope.world.is_implied(key) and not (stated == 0 and target and estimates_in(target) and not isinstance(target, Ref)):
         if strict:
             return _given(key, stated, sides[0].tree, scope)
         return Outcome(scope)
@@ -48,7 +51,7 @@ def keep_result(outcome: Outcome, chain: Chain, key: Key | None, written: Fracti
 def _given(key: Key, value: Fraction, tree: Node, scope: Scope) -> Outcome:
     from symreg.checking.ledger import Entry
 
-    outcome = Outcome(scope)
+    outcome = Outcome(scope, assumed=True)
     scope.world.give(key, value)
     outcome.entries.append(Entry(value, value, value, label=str(Ref(0, 0, key))))
     number = signed(tree)[1]

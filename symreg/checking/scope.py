@@ -71,6 +71,7 @@ class Scope:
     letters: dict[str, tuple[Model, Term]] = field(default_factory=dict)
     order: tuple[Term, ...] = ()  # of the columns of X, where the author chose one
     names: dict[str, Node] = field(default_factory=dict)  # the author's own definitions
+    own: set[str] = field(default_factory=set)  # those of the names that may be defined again
     aliases: dict[str, str] = field(default_factory=dict)
     conventions: dict[str, int] = field(default_factory=dict)
     objective: Node | None = None

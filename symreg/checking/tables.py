@@ -249,11 +249,13 @@ def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
         sides = sides_in(row[j], Binder(scope))
         if not sides:
             continue
+        ragged = not row[1].text or (len(row) > 2 and not row[2].text)  # its numbers may stand under the wrong headers
         options = list(_statistics(sheet.header[j].text.lower().strip(), row[0], scope))
         if options:
-            outcomes = ((interpreter.tried(lambda t=tree: judge_value(t, str(t) if isinstance(t, Ref) else sheet.header[j].text, sides, scope)), tree) for tree in options)  # type: ignore[misc]
+            outcomes = ((interpreter.tried(lambda t=tree: judge_value(t, str(t) if isinstance(t, Ref) else sheet.header[j].text, sides, scope, strict=not ragged)), tree) for tree in options)  # type: ignore[misc]
             best = _fewest_flaws(outcomes)
             assert best
+            best[0].entries *= not (ragged and best[0].misfit)
             interpreter.keep(best[0])
         elif len(sheet.header) <= 3 or j == len(sheet.header) - 1:
             links = [link for s in row[j].statements[-1:] for link in s.links]

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import prod
 
 from symreg.checking.arithmetic import Identity, Inexact, Matrix, Undecided, Value, operate, same, settled, signature
-from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, Term, coefficient, home, label, statistic
+from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, Term, coefficient, home, label, routes, statistic
 from symreg.errors import InputError
 from symreg.fitting import solvers
 from symreg.formulas.catalogue import CATALOGUE
@@ -143,6 +143,8 @@ class World:
         for name, form in forms.items():
             if keys.get(name) == key and key not in (inputs := [keys.get(each, key) for each in form.inputs]):
                 return call(form, *map(self.value, inputs))
+        for form, needed in routes(key, self.main)[:1] if key.kind in ("t", "p_value") else ():
+            return call(form, *map(self.value, needed))
         if key.kind in ("estimate", "std_error", "inverse_diagonal", "leverage") and (direct := self._solved(key)) is not None:
             return direct
         raise Undecided(f"{label(key)} cannot be worked out from what the page gives")
@@ -269,7 +271,7 @@ class Probe(World):
         return self.value(tree.key) if tree.key.kind == "estimate" else super().ref(tree)
 
     def _compute(self, key: Key) -> Value:
-        if key.kind in ("strength", "free") or (key.kind == "estimate" and self.free):
+        if key.kind in ("strength", "point") or (key.kind == "estimate" and self.free):
             small = key.model is not None and key.model.logistic  # keeps the sigmoid away from 0 and 1
             return self.draw(key.at, 1)[0] / (10**6 if small else 1)
         return super()._compute(key)

@@ -1,6 +1,7 @@
 """The characters that stand for markup once a page is flattened."""
 
 OPEN, CLOSE = "⟦", "⟧"  # round mathematics that the author delimited
+TEXT, END_TEXT = "⟪", "⟫"  # round words inside mathematics
 MATRIX, END_MATRIX = "⦃", "⦄"
 ROW = "⏎"  # TeX's row break
 GAP = "␣"  # a wide space, which separates two statements
@@ -9,4 +10,5 @@ HEADING = "␁"
 ITEM = "␂"  # a bullet or a list number
 FRACTION = "⨸"  # TeX's \frac
 MEAN = "⎴"  # a bar over more than one letter
+UNSEEN = OPEN + CLOSE + TEXT + END_TEXT + GLUE
 BAR, HAT = "\u0304", "\u0302"

@@ -9,7 +9,7 @@ import unicodedata
 
 from symreg.reading import tex
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import BAR, CLOSE, GLUE, HAT, HEADING, ITEM, OPEN, ROW
+from symreg.reading.marks import BAR, CLOSE, GLUE, HAT, HEADING, ITEM, OPEN, ROW, TEXT, END_TEXT
 from symreg.reading.stacked import unstack
 
 _SAME = {
@@ -26,7 +26,7 @@ _SAME = {
     "ε": "ϵ",
     "Δ": "∆",
     "|": "│┃∣¦║",
-    " ": "\xa0\u2002\u2003\u2005\u2007\u200a\u3000\r\f\v\u2061\u2062" + OPEN + CLOSE + HEADING + ITEM + ROW,
+    " ": "\xa0\u2002\u2003\u2005\u2007\u200a\u3000\r\f\v\u2061\u2062" + OPEN + CLOSE + TEXT + END_TEXT + HEADING + ITEM + ROW,
     GLUE: "\u200b\u200c\u200d\ufeff\u2060\u2009\u202f",
     BAR: "\u0305‾¯ˉ",
     HAT: "ˆ",

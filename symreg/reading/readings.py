@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, product
 
 from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bare, constant, is_op, rewrite, signed
 
@@ -30,6 +31,7 @@ def readings(tree: Node) -> Iterator[Reading]:
         if (other := rewrite(tree, rule)) is not tree:
             yield Reading(other, repair)
     yield from _fused_squares(tree)
+    yield from _fused_products(tree)
 
 
 def _joined(op: str, parts: tuple[Node, ...] | list[Node]) -> Node:
@@ -134,6 +136,20 @@ def _lost_bars(tree: Node) -> Iterator[Node]:
                 above = _joined("add", [*terms[start:k], top])
                 below = _joined("add", [bottom, *terms[k + 1 : stop]])
                 yield _joined("add", [*terms[:start], apply("frac", above, below), *terms[stop:]])
+
+
+def _fused_products(tree: Node) -> Iterator[Reading]:
+    """7571 − 21175 as 7·571 − 21·175, since Markdown takes a pair of asterisks for emphasis."""
+    sums = [node for node in tree.walk() if isinstance(node, Apply) and node.op == "add" and len(node.args) == 2]
+    for node in sums[:2]:
+        pair = [signed(term)[1] for term in node.args]
+        whole = [term for term in pair if isinstance(term, Number) and term.text.isdigit() and 2 < len(term.text) < 8]
+        for cuts in product(*(range(1, len(term.text)) for term in whole)) if len(whole) == 2 else ():
+            made: dict[Node, Node] = {
+                term: apply("mul", *(replace(term, value=Fraction(part), text=part) for part in (term.text[:k], term.text[k:])))
+                for term, k in zip(whole, cuts, strict=True)
+            }
+            yield Reading(rewrite(tree, lambda part, made=made: made.get(part, part)), "two multiplication signs are lost")  # type: ignore[misc]
 
 
 def _fused_squares(tree: Node) -> Iterator[Reading]:

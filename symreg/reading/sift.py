@@ -82,7 +82,8 @@ def _spoken(tokens: list[Token]) -> list[Token]:
         after = at(tokens, k + 1 + (at(tokens, k + 1).text == "by"))
         if token.type == "WORD" and before.type in ENDS_OPERAND:
             if token.text in _SPOKEN and after.type in STARTS_OPERAND and at(tokens, k + 2).text != "of":
-                if token.text != "over" or at(tokens, k + 2).type != "WORD":
+                tag = after.type == "LEFT" and at(tokens, k + 3).type == "RIGHT"  # 2 times (I)
+                if not tag and (token.text != "over" or at(tokens, k + 2).type != "WORD"):
                     token.type = _SPOKEN[token.text]
             elif token.text == "squared" and after.type != "WORD" or token.text == "squared" and after.text == "is":
                 kept.append(replace(token, type="CARET"))

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import CLOSE, GAP, GLUE, HEADING, ITEM, OPEN, ROW
+from symreg.reading.marks import GAP, HEADING, ITEM, ROW, UNSEEN
 from symreg.reading.parse import CLOSING, OPENING, parse
 from symreg.reading.sift import BINARY, ENDS_OPERAND, STARTS_OPERAND, at, sift
 from symreg.reading.tokens import Spelling, Token, tokenize
 from symreg.reading.tree import Apply, Name, Node, apply, arguments, is_op, lone
 
-_MARKS = str.maketrans(dict.fromkeys(OPEN + CLOSE + GLUE + HEADING + ITEM, "") | dict.fromkeys(GAP + ROW + "\n&", " "))
+_MARKS = str.maketrans(dict.fromkeys(UNSEEN + HEADING + ITEM, "") | dict.fromkeys(GAP + ROW + "\n&", " "))
 _IS = re.compile(
     r"\s*(?::|(?:is|equals|was|is equal to|comes to|comes out at|works out to)"
     r"(?: (?P<about>about|approximately|roughly|around))?:?)\s*"

@@ -6,7 +6,7 @@ import unicodedata
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import (
     BAR,
-    CLOSE,
+    END_TEXT,
     END_MATRIX,
     FRACTION,
     GAP,
@@ -16,7 +16,8 @@ from symreg.reading.marks import (
     ITEM,
     MATRIX,
     MEAN,
-    OPEN,
+    TEXT,
+    UNSEEN,
     ROW,
 )
 
@@ -112,11 +113,11 @@ def flatten(text: Mapped) -> Mapped:
     text = text.sub(r"\\(?:left|right)\.|\\math(?:bf|rm) (?=\w)|\\boldsymbol(?=\\)", "")
     for _ in range(4):  # wrappers nest
         before = text
-        text = text.sub(_FONT, GLUE + r"\1" + GLUE).sub(_TEXT, GLUE + CLOSE + r"\1" + OPEN + GLUE)
+        text = text.sub(_FONT, GLUE + r"\1" + GLUE).sub(_TEXT, TEXT + r"\1" + END_TEXT)
         text = text.sub(_BRACE, r"\1").sub(_STACK, r"\1")
         if text is before:
             break
-    text = _settle_text(text).sub(r"(?<=[_^]) (?=[\w{\\])|_\{\}|\^\{\}", "")
+    text = text.sub(r"(?<=[_^]) (?=[\w{\\])|_\{\}|\^\{\}", "")
     environments = text
     text = text.sub(_ENVIRONMENT, lambda match: _environment(environments, match))
     text = text.sub(r"\\(?:begin|end)\{[A-Za-z*]+\}(?:\[[^\]\n]{0,40}\]|\{\d\})?", ROW)
@@ -126,20 +127,6 @@ def flatten(text: Mapped) -> Mapped:
     text = text.sub(rf"{FRACTION} ?(\d)(\d|[a-z])", FRACTION + r"{\1}{\2}").sub(rf"{FRACTION} ?(\d)", FRACTION + r"{\1}")
     text = text.sub(rf"\{{({_braced(2)})\}}", _over) if r"\over" in text.text else text
     return _accents(text)
-
-
-def _settle_text(text: Mapped) -> Mapped:
-    """`\\text{...}` leaves mathematics only where mathematics was open; elsewhere its marks are dropped."""
-    depth = 0
-
-    def settle(match: re.Match[str]) -> str:
-        nonlocal depth
-        if len(match[0]) == 1:
-            depth = int(match[0] == OPEN)
-            return match[0]
-        return match[0] if depth else GLUE
-
-    return text.sub(f"{GLUE}{CLOSE}(?=[^{OPEN}{CLOSE}]*{OPEN}{GLUE})|{OPEN}{GLUE}(?!\\S*$)|[{OPEN}{CLOSE}]", settle)
 
 
 def _over(match: re.Match[str]) -> str | None:
@@ -156,7 +143,7 @@ def _command(match: re.Match[str]) -> str | None:
 
 
 def _accents(text: Mapped) -> Mapped:
-    space = rf"[ {GLUE}{OPEN}{CLOSE}]*"
+    space = rf"[ {UNSEEN}]*"
     letter = rf"{space}([^\W\d_]){space}"
     subscript = r"(_(?:\{[^{}]*\}|\w))?"
     text = text.sub(r"(?<=\d)\\(?:overline|bar)\{(\d+)\}|(?<=\d\.)\\(?:overline|bar)\{(\d+)\}", BAR + r"\1\2")

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symreg import limits
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import BAR, CLOSE, END_MATRIX, FRACTION, GAP, GLUE, HAT, MATRIX, MEAN, OPEN, ROW
+from symreg.reading.marks import BAR, CLOSE, END_MATRIX, FRACTION, GAP, GLUE, HAT, MATRIX, MEAN, OPEN, ROW, TEXT, END_TEXT, UNSEEN
 from symreg.reading.tree import Name, Node, Number
 
 FUNCTIONS = {"sqrt", "ln", "log", "lg", "exp", "abs", "det", "adj", "inv", "sign", "sgn", "max", "min", "sigmoid"}
@@ -41,21 +41,21 @@ _KINDS = {character: kind for kind, characters in _SIGNS.items() for character i
 _BRACED = r"\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\}){0,80}\}"
 _LETTER = r"[^\W\d_ΣΑ-Ωα-ω]"
 _TOKEN = re.compile(
-    rf"(?P<space>[ \t]+)|(?P<mark>[{OPEN}{CLOSE}{GLUE}$€£₹]+)|(?P<number>\d|(?<![\w.)])\.\d)"
+    rf"(?P<space>[ \t]+)|(?P<mark>[{UNSEEN}$€£₹]+)|(?P<number>\d|(?<![\w.)])\.\d)"
     rf"|(?P<sum>Σ(?:{GLUE}*_(?:{_BRACED}|\w))?(?:\^(?:{_BRACED}|\w))?"
     r"(?: ?[(\[]? ?[ijk] ?= ?[01] ?(?:to|…|\.\.|,|:|\^)? ?(?:[nNm]|\d{1,3})[)\]]?)?)"
-    rf"|(?P<transpose>\^{GLUE}*(?:[Tt](?![a-z])|T|\{{[{GLUE}{OPEN}{CLOSE}]*[Tt][{GLUE}{OPEN}{CLOSE}]*\}})|\.T\b)"
+    rf"|(?P<transpose>\^{GLUE}*(?:[Tt](?![a-z])|T|\{{[{UNSEEN}]*[Tt][{UNSEEN}]*\}})|\.T\b)"
     rf"|(?P<index>(?<=[)\]}}|‖{END_MATRIX}])_(?:{_BRACED}|\w))"
     rf"|(?P<letters>[Α-Ωα-ω∇]|{_LETTER}+(?:['-]{_LETTER}{{3,}}|(?<=\w{{3}})['-]{_LETTER}+)*)|(?P<sign>\|\||:=|[\s\S])"
 )
 _SUFFIX = re.compile(
-    rf"{GLUE}*(?P<accent>[{BAR}{HAT}])?(?:[{GLUE}{OPEN}]*_{GLUE}*(?P<subscript>{_BRACED}|\d+(?:\.\d+(?:, ?\d+)?)?|[^\W_]+(?:_[^\W_]+)*)"
+    rf"{GLUE}*(?P<accent>[{BAR}{HAT}])?(?:[{GLUE}{END_TEXT}]*_{GLUE}*(?P<subscript>{_BRACED}|{TEXT}[^{END_TEXT}]{{1,30}}{END_TEXT}|\d+(?:\.\d+(?:, ?\d+)?)?|[^\W_]+(?:_[^\W_]+)*)"
     rf"|(?P<flat>\d\d?(?![\d.]\d|\d)|0\.\d+(?:, ?\d+)?))?"
-    rf"(?:\^(?P<raised>\*|\{{\*\}}|\{{\}}|\{{?\((?:[a-z](?:\+1)?|\d)\)\}}?(?![\d(])|\{{[{GLUE}{CLOSE}]*[A-Za-z]{{3,}}[{GLUE}{OPEN}]*\}}))?"
+    rf"(?:\^(?P<raised>\*|\{{\*\}}|\{{\}}|\{{?\((?:[a-z](?:\+1)?|\d)\)\}}?(?![\d(])|\{{[{UNSEEN}]*[A-Za-z]{{3,}}[{UNSEEN}]*\}}))?"
 )
 _POINT = re.compile(rf"(\d{{1,3}}(?:[,{GLUE}]\d{{3}})+(?!\d|,\d)|\d{{1,2}}(?:,\d\d)+,\d{{3}}(?!\d|,\d)|\d*)(?:\.(\d+|(?={BAR})))?")
 _COMMA = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?!\d)|\d*)(?:[,.](\d+))?")
-_ENDING = re.compile(rf"(?:{BAR}(\d+))?(?:[eE]([-+]?\d+)(?![\w.]\d|[a-z]))?(…(?! ?\())?([ {GLUE}{CLOSE}]*%)?")
+_ENDING = re.compile(rf"(?:{BAR}(\d+))?(?:[eE]([-+]?\d+)(?![\w.]\d|[a-z]))?(…(?! ?\())?([ {UNSEEN}]*%)?")
 _LIST = re.compile(r"\d+(?:,-?\d+){3,}|\d+(?:,\d{1,2}){2}(?!\d)")
 _PAIR = re.compile(r"(?:^|[^\d)(*×·/+√^-])[ ]*\(-?$")
 _PAIRS = re.compile(r"\(-?[\d.]+,-?[\d.]+\)(?:[,; ]|and|[⟦⟧])+\(-?[\d.]+,-?[\d.]+\)")
@@ -100,6 +100,7 @@ class _Scanner:
     def __init__(self, text: Mapped, spelling: Spelling) -> None:
         self.mapped, self.text, self.spelling = text, text.text, spelling
         self.space, self.in_math, self.closed, self.reopened = 0, False, False, False
+        self.delimited = self.quoted = False
 
     def token(self, kind: str, at: int, stop: int) -> Token:
         start, end = self.mapped.starts[at], self.mapped.ends[stop - 1]
@@ -132,10 +133,12 @@ class _Scanner:
             at = found[-1].stop if found else match.end()
 
     def marks(self, marks: str) -> None:
-        for mark in re.finditer(f"{GLUE}{CLOSE}|{OPEN}{GLUE}|[{OPEN}{CLOSE}]", marks):
-            self.in_math = OPEN in mark[0]
-            self.reopened |= self.closed and mark[0] == OPEN
-            self.closed |= mark[0] == CLOSE
+        for mark in marks:
+            self.delimited = mark == OPEN or (self.delimited and mark != CLOSE)
+            self.quoted = mark == TEXT or (self.quoted and mark not in (END_TEXT, CLOSE))
+            self.reopened |= self.closed and mark == OPEN
+            self.closed |= mark == CLOSE
+        self.in_math = self.delimited and not self.quoted
 
     def number(self, at: int) -> Token:
         text, before = self.text, self.text[max(0, at - 6) : at]
@@ -172,9 +175,11 @@ class _Scanner:
         word, at = match[0], match.start()
         if "-" in word and all(map(self.spelling.is_name, word.split("-"))):
             word = word.split("-")[0]
-        after = self.text[at + len(word) : at + len(word) + 12].lstrip(GLUE + OPEN)
+        after = self.text[at + len(word) : at + len(word) + 12].lstrip(GLUE + END_TEXT)
         if word.lower() in ("sum", "sigma") and re.match(rf" ?[(\[]|[ {GLUE}]*[xyXY]{{1,2}}i?(?![A-Za-z])", after.lower()):
             return [self.token("SUM", at, at + len(word))]
+        if operator := re.compile(rf"(?:arg ?)?m(?:in|ax)(?:imi[sz]e)?[{UNSEEN}]*_(?:{_BRACED}|\w)").match(self.text, at):
+            return [self.token("STOP", at, operator.end())]
         if word.lower() in FUNCTIONS and (re.match(rf"[(\[{{{MATRIX}]| ?\(|\d", after) or word in ("ln", "log", "lg")):
             base = re.compile(r"_?\{?(?:10|e)\}?(?=[ (a-zA-Z])" if word == "log" else "$^").match(self.text, at + len(word))
             base = base if base and base[0] != "e" else None
@@ -183,7 +188,7 @@ class _Scanner:
             if len(word) == 2 and word[0] in "xyXYeuwβ" and word[1] == "i":
                 return [self.name(at, at + 1, index=True)]
             pieces = re.findall("[xyXYew]i|.", word)
-            known = all(piece[0] in self.spelling.letters for piece in pieces)
+            known = all(piece[0] in self.spelling.letters for piece in pieces) or (len(pieces) == 2 and pieces[1][0] in "xXy")
             if len(pieces) <= 4 and known and (self.in_math or self.beside_a_sign(at, after)):
                 first = len(pieces[0])
                 return [self.name(at, at + 1, index=first == 2, bare=True)]
@@ -209,14 +214,14 @@ class _Scanner:
         suffix = _SUFFIX.match(self.text, stop + index)
         assert suffix
         subscript, end = suffix["subscript"] or suffix["flat"] or "", suffix.end()
-        if suffix["subscript"] and subscript[0] != "{" and len(subscript) > 1 and not subscript[0].isdigit():
+        if suffix["subscript"] and subscript[0] not in "{" + TEXT and len(subscript) > 1 and not subscript[0].isdigit():
             single = self.in_math and len(base) == 1 and not re.fullmatch("(?i)[xy]{2}|[a-z]{3,}", subscript)
             if single or re.match("i[xyXYew]", subscript):
                 subscript, end = subscript[0], suffix.start("subscript") + 1
         elif suffix["accent"] and not subscript and re.match(r"i(?![a-z])", self.text[end : end + 2]):
             subscript, end = "i", end + 1
-        subscript = re.sub(rf"[{{}}{GLUE}{OPEN}{CLOSE} ]", "", re.sub(rf"{FRACTION}\{{(.*?)\}}", r"\1/", subscript))
-        raised = re.sub(rf"[{{}}{GLUE}{OPEN}{CLOSE}]", "", suffix["raised"] or "") if end == suffix.end() else ""
+        subscript = re.sub(rf"[{{}}{UNSEEN} ]", "", re.sub(rf"{FRACTION}\{{(.*?)\}}", r"\1/", subscript))
+        raised = re.sub(rf"[{{}}{UNSEEN}]", "", suffix["raised"] or "") if end == suffix.end() else ""
         if base in "tzF" and not subscript and re.match(r"\*(?: ?[=≈]|\s*[(,×·]| is)", self.text[end : end + 5]):
             raised, end = "*", end + 1
         if raised == "(i)" or (index and not suffix["flat"]):
