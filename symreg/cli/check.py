@@ -64,8 +64,9 @@ def check(
     columns, remarks = data_columns(data, table_options) if data else (None, ())
     submissions = mark(paths, columns)
     options = Options(digits=digits, everything=everything, remarks=tuple(remarks))
+    causes_are_on_screen = is_class and form == "text" and not output and sys.stdout.isatty() and sys.stderr.isatty()
     for submission in submissions:
-        if submission.error:
+        if submission.error and not causes_are_on_screen:
             complain(f"{submission.name}: {submission.error}")
     report = submissions[0].report
     if not is_class and report and report.findings:

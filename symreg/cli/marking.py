@@ -16,7 +16,7 @@ from pathlib import Path
 import symreg
 from symreg.cli.output import explain, progress
 from symreg.errors import InputError
-from symreg.reading.files import read_source
+from symreg.reading.files import SUFFIXES, read_source
 from symreg.rendering.views.marking import Submission
 
 Data = Mapping[str, tuple[Fraction, ...]] | None
@@ -50,7 +50,12 @@ def _files_in(folder: str) -> Iterator[str]:
         entries = [entry for entry in os.scandir(folder) if not _LITTER.match(entry.name)]
     except OSError:
         entries = []
+    pages = {Path(entry.name).stem for entry in entries if Path(entry.name).suffix.lower() in SUFFIXES}
     for entry in sorted(entries, key=lambda entry: _natural(entry.name)):
+        name = Path(entry.name)
+        by_product = name.stem in pages if name.suffix else name.stem.endswith("_files") and name.stem[:-6] in pages
+        if by_product and name.suffix.lower() not in SUFFIXES:  # work.pdf beside work.tex, or a saved page's pictures
+            continue
         if entry.is_dir(follow_symlinks=False):
             # A student's empty folder is a missing submission, and gets its row.
             yield from list(_files_in(entry.path)) or [entry.path]

@@ -15,6 +15,8 @@ def submissions(folder):
     right, wrong = ((folder / name).read_bytes() for name in ("right.md", "wrong.md"))
     files = {
         "s1.md": right,
+        "s1.pdf": b"%PDF-1.7",
+        "s1_files/style.css": b"",
         "s2.md": wrong,
         "s10/work.txt": wrong,
         "s11.md": b" \n",

@@ -45,7 +45,7 @@ def build_report(text=PAGE, name="page.md", extra=""):
         slip,
         finding(4, "7(2760) − 28(490) / 196", Verdict.NOTATION, "Read with a fraction bar."),
         slope,
-        finding(5, "70 − 28.57 × 4", Verdict.CARRIED, "It follows.", "intercept", origins=(slip.span,)),
+        finding(5, "70 − 28.57 × 4", Verdict.CARRIED, "It follows.", "intercept", start.true, origins=(slip.span,)),
         start,
         finding(6, "9", Verdict.UNCHECKED, "ψ is not defined."),
     )

@@ -37,8 +37,8 @@ Slip on line 3
   │                                                          ^^^^
   Σxy is 2150, not 2760.
   Carried into:
-  line 4  slope      28.57 should be 95/14 ≈ 6.78571
-  line 5  intercept  −44.28 should be 300/7 ≈ 42.8571
+  slope      28.57 should be 95/14 ≈ 6.78571   line 4
+  intercept  −44.28 should be 300/7 ≈ 42.8571  line 5
 
 Notation
   - line 4: Read with a fraction bar.
@@ -82,6 +82,11 @@ def test_a_carried_claim_whose_slip_is_not_on_the_page_is_still_shown(report):
     assert "line 4: It follows." in str(orphans)
 
 
+def test_a_quantity_carried_over_several_lines_takes_one_row(report):
+    findings = tuple(replace(each, label="slope", true=Fraction(2)) for each in report.findings)
+    assert "  slope  28.57 should be 2  lines 4, 5\n" in str(replace(report, findings=findings))
+
+
 def test_findings_point_at_cells_and_paragraphs(report):
     source = replace(report.source, places=tuple(f"cell 2, line {k}" for k in range(1, 9)))
     assert "Slip in cell 2, line 3" in str(replace(report, source=source))
@@ -108,7 +113,7 @@ def test_a_class_table_and_gradebook(report):
     assert (rows[0]["first_slip_at"], rows[0]["carried"], rows[4]["error"]) == ("line 3", "3", "it is empty")
     assert marking.mistakes == [("Σxy", "dropped term", 2)]
     text = show(marking)
-    assert "di: Row 2 has 56 for 55." in text and "ed: it is empty" in text
+    assert "di: Row 2 has 56 for 55." in text and "it is empty" in text
     assert show(replace(marking, each=True)).count("Slip on line 3") == 2
 
 

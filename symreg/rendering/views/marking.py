@@ -1,5 +1,6 @@
 """A class's submissions: a row for each, and the mistakes that they share."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -75,24 +76,22 @@ def document(marking: Marking, options: Options) -> Document:
 
 def _blocks(marking: Marking, options: Options) -> Iterator[Block]:
     submissions = marking.submissions
-    header = ("file", "result", "final answer", *_COUNTED, "first slip")
-    yield Table(header, tuple(map(_row, submissions)), align="lll" + "r" * len(_COUNTED) + "l")
+    folder = _shared_folder([each.name for each in submissions])
+    header = (
+        f"file in {folder}" if 0 < len(folder) <= 24 else "file",
+        "result",
+        "final answer",
+        *_COUNTED,
+        "first slip, or problem",
+    )
+    yield Table(header, tuple(_row(each, folder) for each in submissions), align="lll" + "r" * len(_COUNTED) + "l")
     if mistakes := marking.mistakes[:_COMMON_MISTAKES]:
         yield Heading("Most common mistakes")
-        rows = tuple((str(count), label or "arithmetic", cause or "not known") for label, cause, count in mistakes)
+        rows = tuple((str(count), label or "other working", cause or "not known") for label, cause, count in mistakes)
         yield Table(("submissions", "slip in", "likely cause"), rows, align="rll")
-    sections = {
-        "Data that differs from the data supplied": [
-            f"{each.name}: {difference}"
-            for each in submissions
-            if each.report
-            for difference in each.report.differences
-        ],
-        "Not marked": [f"{each.name}: {each.error}" for each in submissions if each.error],
-    }
-    for title, sentences in sections.items():
-        if sentences:
-            yield from (Heading(title), Items(tuple(sentences)))
+    reports = {each.name.removeprefix(folder): each.report for each in submissions if each.report}
+    if differences := [f"{name}: {text}" for name, report in reports.items() for text in report.differences]:
+        yield from (Heading("Data that differs from the data supplied"), Items(tuple(differences)))
     yield from map(Paragraph, options.remarks)
     for submission in submissions if marking.each else ():
         if submission.report:
@@ -100,11 +99,26 @@ def _blocks(marking: Marking, options: Options) -> Iterator[Block]:
             yield from report_view.blocks(submission.report, options, linked=False)
 
 
-def _row(submission: Submission) -> tuple[Text, ...]:
+def _shared_folder(names: list[str]) -> str:
+    """The folder that every name starts with, up to and including its separator."""
+    folder = min(names, key=len, default="")
+    while folder:
+        folder = folder[: folder.rfind(os.sep, 0, -1) + 1]
+        if all(name.startswith(folder) for name in names):
+            break
+    return folder
+
+
+def _row(submission: Submission, folder: str) -> tuple[Text, ...]:
     report = submission.report
     words = [Styled(word, _STYLES.get(word, "unchecked")) for word in (submission.outcome, submission.final_answer)]
     counts = report.counts if report else None
-    first = ""
+    first = submission.error
     if report and report.slips:
         first = f"{report.source.place(report.slips[0].line)}: {report.slips[0].label}".removesuffix(": ")
-    return submission.name, *words, *(str(counts[verdict]) if counts is not None else "" for verdict in _COUNTED), first
+    return (
+        submission.name.removeprefix(folder),
+        *words,
+        *(str(counts[verdict]) if counts is not None else "" for verdict in _COUNTED),
+        first,
+    )

@@ -1,9 +1,10 @@
 """A check report: the slips first, each with what was carried from it, and the corrected result last."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from symreg.checking.findings import Finding, Report, Verdict
+from symreg.checking.findings import Answer, Finding, Report, Verdict
 from symreg.rendering.document import (
     Block,
     Document,
@@ -22,6 +23,7 @@ from symreg.rendering.views.listing import anchor, listing
 from symreg.rendering.views.wording import both, counted, listed
 
 _CONTEXT = 120  # characters of a long line that are quoted on each side of a claim
+_CONSEQUENCES = 10  # listed under one slip, unless all are asked for
 
 
 def document(report: Report, options: Options) -> Document:
@@ -49,15 +51,34 @@ def headline(report: Report) -> str:
 def blocks(report: Report, options: Options, linked: bool = True) -> Iterator[Block]:
     """Everything under the headline. `linked` says that the author's page follows, to link to."""
 
+    def link(text: str, finding: Finding) -> Link | str:
+        return Link(text, "#" + anchor(finding.span)) if linked else text
+
     def place(finding: Finding) -> Link | str:
-        where = report.source.place(finding.line)
-        return Link(where, "#" + anchor(finding.span)) if linked else where
+        return link(report.source.place(finding.line), finding)
 
     def section(title: str, style: str, findings: Sequence[Finding]) -> Iterator[Block]:
         if findings:
             yield Heading(Styled(title, style))
             distinct = {(each.line, each.message): each for each in findings}.values()
             yield Group((Items(tuple((place(each), ": " + each.message) for each in distinct)),), style)
+
+    def consequences(findings: Sequence[Finding]) -> Iterator[Block]:
+        """One row for each quantity, however many lines work towards it or quote it."""
+        quantities: dict[object, list[Finding]] = defaultdict(list)
+        for each in findings:
+            quantities[each.label, each.line if each.true is None else each.true].append(each)
+        shown = list(quantities.values())[: None if options.everything else _CONSEQUENCES]
+        yield Table((), tuple((*_correction(run, options.digits), places(run)) for run in shown), align="lll")
+        if left := len(quantities) - len(shown):
+            yield Paragraph(Styled(f"and {left:,} more, which --all lists", "quiet"))
+
+    def places(findings: Sequence[Finding]) -> Text:
+        first, *others = {report.source.place(each.line): each for each in findings}.values()
+        if report.source.places or not others:
+            return place(first), *(part for each in others for part in ("; ", place(each)))
+        numbers = (link(str(each.line), each) for each in (first, *others))
+        return "lines ", *[part for number in numbers for part in (", ", number)][1:]
 
     def having(*verdicts: Verdict) -> list[Finding]:
         return [finding for finding in report.findings if finding.verdict in verdicts]
@@ -66,9 +87,8 @@ def blocks(report: Report, options: Options, linked: bool = True) -> Iterator[Bl
     for number, slip in enumerate(report.slips):
         yield Heading((Styled("Slip", "slip"), " on " if not report.source.places else " in ", place(slip)), 2)
         inside: list[Block] = [_excerpt(report, slip), Paragraph(slip.message)]
-        results = {(each.line, each.label): each for each in carried[number]}.values()  # of a chain, its last link
-        if rows := [(place(each), *_correction(each, options.digits)) for each in results]:
-            inside += [Paragraph(Styled("Carried into:", "carried")), Table((), tuple(rows), align="lll")]
+        if carried[number]:
+            inside += [Paragraph(Styled("Carried into:", "carried")), *consequences(carried[number])]
         yield Group(tuple(inside), "slip")
     yield from section("Carried from an earlier error", "carried", carried[None])
     yield from _remarks("The data differs from the data supplied", report.differences)
@@ -103,11 +123,16 @@ def _excerpt(report: Report, finding: Finding) -> Excerpt:
     return Excerpt(before, line[span.column : end], after, finding.verdict)
 
 
-def _correction(finding: Finding, digits: int) -> tuple[Text, Text]:
+def _correction(findings: Sequence[Finding], digits: int) -> tuple[Text, Text]:
+    finding = min(reversed(findings), key=lambda each: len(each.written))  # the result, rather than its working
     if finding.true is None or not finding.written:
         return finding.label, finding.message
     written = finding.written if len(finding.written) <= 40 else finding.written[:39] + "…"
-    return finding.label, (Styled(written, "carried"), f" should be {both(finding.true, finding.exact, digits)}")
+    return finding.label, (Styled(written, "carried"), f" should be {_value(finding, digits)}")
+
+
+def _value(claim: Finding | Answer, digits: int) -> str:
+    return "" if claim.true is None else re.sub("(?<!e)-", "−", both(claim.true, claim.exact, digits))
 
 
 def _remarks(title: str, sentences: Sequence[str]) -> Iterator[Block]:
@@ -125,7 +150,7 @@ def _results(report: Report, digits: int) -> Iterator[Block]:
             verdict = answer.finding.verdict
             wrong |= verdict in (Verdict.SLIP, Verdict.CARRIED)
             written = f"written {answer.finding.written}: " if answer.finding.written else ""
-            true = Styled(both(answer.true, answer.exact, digits))
+            true = Styled(_value(answer, digits))
             rows.append((answer.label, true, (Styled(written, "quiet"), Styled(verdict, verdict))))
         where = f" of the exercise at {report.source.place(exercise.line)}" if len(solved) > 1 else ""
         yield Heading(("Corrected result" if wrong else "Result") + where)
