@@ -55,6 +55,8 @@ def check(
 
     if [*files, data].count("-") > 1:
         raise InputError("standard input can be read only once")
+    if data is None and table_options != TableOptions():
+        raise click.UsageError("--x, --y and the other column options describe the table given with --data.")
     paths = submitted(files, data)
     inputs = [*paths, *filter(None, [data])]
     form = settle(form, output, inputs, plot)

@@ -90,6 +90,7 @@ def test_steps_in_either_form(run):
         (("derive", "--format", "csv"), "CSV"),
         (("derive", "--all"), "folder"),
         (("check", "absent.md"), "absent.md"),
+        (("check", "right.md", "--y", "Score"), "--data"),
         (("check", "-", "--data", "-"), "once"),
     ],
 )

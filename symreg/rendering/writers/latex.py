@@ -74,6 +74,7 @@ def _table(table: model.Table) -> str:
     if sum(widths) > _TABLE_CHARACTERS:
         size = r"\footnotesize\setlength{\tabcolsep}{4pt}"
     if sum(widths) > _SMALL_TABLE_CHARACTERS:
+        size = r"\scriptsize\setlength{\tabcolsep}{2pt}" if spare < 0.4 else size
         for k in prose:
             share = max(spare, 0.4) * widths[k] / sum(widths[j] for j in prose)
             columns[k] = rf">{{\raggedright\arraybackslash}}p{{{0.95 * share:.2f}\linewidth}}"
