@@ -145,6 +145,8 @@ def _placed(op: str, values: Sequence[Value], detail: str) -> Value:
         return Matrix.of(values[k : k + int(detail)] for k in range(0, len(values), int(detail)))
     if not detail.isdigit() or (op == "index" and len(detail) != 2):
         raise TypeError
+    if isinstance(values[0], Fraction) and op == "entry" and not int(detail):
+        return values[0]
     return values[0].entries[int(detail)] if op == "entry" else values[0].rows[int(detail[0]) - 1][int(detail[1]) - 1]
 
 

@@ -12,6 +12,7 @@ from symreg.checking.scope import Scope
 from symreg.checking.trees import (
     column,
     deviation,
+    estimates_in,
     exact,
     fitted,
     free_columns,
@@ -43,9 +44,13 @@ class Binder:
         self.defining = defining  # the statement has a formula, so it may give a name an unusual sense
         self.letters = True
         self.matrices = False
+        self.inside = False  # past the first side
+        self.divisor = ""  # "sample" or "population", where the words before the statement say so
         self.choices: dict[str, int] = {}
         self.lasting: dict[str, str] = {}  # the choices that hold for the rest of the exercise, and their names
         self.unsure = False
+        self.open_penalty = False  # a value may belong to a penalised fit whose objective is not stated
+        self.penalised: Model | None = None  # on a page about penalties, the model that a coefficient was taken to be of
         self.turned: Model | None = None  # the other regression line, if a letter was taken to belong to it
         self.unsettled: dict[str, Key] = {}  # letters that no model equation has explained
 
@@ -90,7 +95,7 @@ class Binder:
         summand, model = tree.args[0], self.scope.model
         names = [node for node in summand.walk() if isinstance(node, Name)]
         if len(names) == 1 and names[0].base in "βθwb" and names[0].subscript in ("", "i", "j", "k") and not model.weights:
-            terms = [term for term in model.terms if term or "=0" in tree.detail]
+            terms = [term for term in model.terms if term or "=0" in tree.detail or (self.matrices and not self.scope.world.size)]
             each = [rewrite(summand, lambda node, t=t: self.estimate(model, t) if node is names[0] else node) for t in terms]  # type: ignore[misc]
             return _placed(plus(*map(self.bind, each)), tree)
         upper = re.search(r"\^\{?(\d{1,9})\}?$", tree.detail)
@@ -158,6 +163,12 @@ class Binder:
                     self.unsure = True
                     tested = senses.trees_for(name.base.lower(), scope)
                     return self.one_of(written, [*tested, *senses.critical_values(name.base.lower(), scope, written)])
+        if name.text.lower() in ("mean", "avg", "average", "e") and name.text != "e" and len(given) == 1 and not isinstance(given[0], Name):
+            summand = self.bind(given[0], True)
+            if free_columns(summand) and (name.text != "E" or not estimates_in(summand)):
+                return over(total(summand), ref(N))
+        if name.text == "r" and len(given) == 1 and not self.inside and not any(isinstance(node, Name) for node in given[0].walk()):
+            return self.name(name, in_sum)  # r(25) gives its degrees of freedom
         if name.text == "σ" and scope.page.logistic:
             return apply("sigmoid", self.bind(given[0], in_sum))
         if name.base in ("S", "soft") and len(given) == 2 and scope.page.penalised and not all(isinstance(g, Name) and letter_of(g) in scope.letters for g in given):
@@ -197,9 +208,13 @@ class Binder:
     def _derivative(self, tree: Apply, in_sum: bool) -> Node | None:
         """∂F/∂b, dF/db, and ∂/∂b applied to what follows."""
         first, *rest = arguments(tree, "beside", "mul")
+        if isinstance(first, Name) and first.base == "∇" and rest:
+            own = Name(0, 0, first.subscript)
+            variable = self.bind(own) if letter_of(own) in self.scope.letters else self._coefficients(own)
+            return _placed(apply("derivative", self.objective(rest[0] if len(rest) == 1 else apply("beside", *rest)), variable), tree)
         if not isinstance(first, Apply) or first.op not in ("div", "frac"):
             return None
-        top, bottom = (arguments(bare(part), "beside") for part in first.args)
+        top, bottom = (_with_partials(arguments(bare(part), "beside")) for part in first.args)
         functions, variables = _differential(top[0]), [_differential(part) for part in bottom]
         if functions is None or variables[0] is None or not variables[0]:
             return None
@@ -213,7 +228,8 @@ class Binder:
         if not operand:
             return None
         function = operand[0] if len(operand) == 1 else apply("beside", *operand)
-        bound = self.objective(function) if functions else self.bind(function, in_sum)
+        named = isinstance(bare(arguments(function, "beside")[0]), Name) and len(operand) < 3 and not is_op(operand[-1], "sum", "transpose")
+        bound = self.objective(function) if functions or (named and getattr(operand[0], "base", "") in self.scope.names) else self.bind(function, in_sum)
         for variable in order:
             bound = apply("derivative", bound, self.bind(bare(variable)))
         return _placed(bound, tree)
@@ -242,16 +258,20 @@ class Binder:
 
     def state(self) -> Mapping[Key, Fraction]:
         """The coefficients of an iteration. A gradient may still be taken at the values before the last update."""
-        states = self.scope.states[:-5:-1]
+        states = [state for state in self.scope.states[:-5:-1] if len(state) == len(self.scope.states[-1])]
         return states[self.pick("state", len(states))] if states else {}
 
     def current(self, tree: Node) -> Node:
         """A definition, with the coefficients as they now stand."""
         state = self.state() if any(isinstance(n, Ref) and n.key.kind == "estimate" for n in tree.walk()) else {}
 
+        model = self.scope.model
+
         def update(node: Node) -> Node:
             if isinstance(node, Ref) and node.key == STRENGTH:
                 return replace(node, fixed=self.scope.strength)
+            if isinstance(node, Ref) and node.key.model and node.key.model.terms == model.terms and node.key.model.response == model.response:
+                node = replace(node, key=node.key._replace(model=model)) if node.key.kind == "estimate" else node
             return replace(node, fixed=state[node.key]) if isinstance(node, Ref) and node.key in state else node
 
         return rewrite(tree, update)
@@ -296,6 +316,8 @@ class Binder:
             return self.bind(Apply(name.start, name.end, "pow", (replace(name, subscript="", flat=False), exact(2))), in_sum)
         if scope.states and re.fullmatch(vocabulary.LOSS_NAMES, name.base) and name.base not in "SFfC" and name.base.lower() != "error":
             return self.objective(replace(name, subscript=""))
+        if re.fullmatch(r"[CAMc]_[1-9][1-9]|det|Δ|D", name.text) and len(scope.model.terms) > 1 + (name.text != "det") and scope.world.size:
+            return self._of_the_cross_products(name)
         if re.fullmatch(vocabulary.RESIDUAL_NAMES, name.base + name.accent) or (name.text == "r_i"):
             return self._at_row(self._residual(), name)
         if (known := self.symbol(name.text if name.accent == BAR else name.text.replace(HAT, "", 1) if name.accent else name.text)) is not None:
@@ -304,6 +326,17 @@ class Binder:
         if len(name.base) > 3 and (phrase := vocabulary.phrase_at_end(name.text.lower().replace("_", " "))):
             return self.usage(name.text, *phrase) or name
         return self._letter(name)
+
+    def _of_the_cross_products(self, name: Name) -> Node:
+        """The determinant of XᵀX, a cofactor, a minor, or an entry of the inverse."""
+        gram, size = ref(Key("gram", self.scope.model, self.terms())), len(self.terms())
+        self.unsure = True
+        if not name.subscript:
+            return apply("det", gram) if name.text == "det" or not self.defining else name
+        j, k = (int(digit) for digit in name.subscript)
+        cofactor = apply("entry", apply("adj", gram), detail=str((j - 1) * size + k - 1))
+        inverse = [apply("entry", apply("inv", gram), detail=str(at)) for at in ((j - 1) * size + k - 1, j * size + k) if at < size * size]
+        return self.one_of(name.text, [cofactor, *inverse, apply("neg", cofactor)]) if max(j, k) <= size else name
 
     def _residual(self) -> Node:
         error = residual(self.scope.model, self.state())
@@ -317,8 +350,10 @@ class Binder:
         if not options:
             return name
         key = options[self.pick(f"letter {name.text}" if not settled else "model", len(options))]
-        self.unsure |= len(options) > 1 and self.scope.page.penalised and not self.scope.penalised
-        self.turned = key.model if settled and key.model and key.model.response != options[0].model.response else self.turned  # type: ignore[union-attr]
+        self.open_penalty |= len(options) > 1 and self.scope.page.penalised and not self.scope.penalised
+        if key.model and not key.model.penalty and key.model != options[0].model and not self.scope.page.penalised:
+            self.turned = key.model
+        self.penalised = key.model if self.scope.page.penalised else None
         if not settled:
             self.unsettled[letter_of(name)] = key
         return ref(key, self.state().get(key))
@@ -348,7 +383,7 @@ class Binder:
             return self._at_row(fitted(models[0], column, self.state()), name) if models else None
         if name.flat and index in ("2", "3", "4") and not {"x_1", "X_1", "y_1", "Y_1"} & scope.page.names:
             return apply("pow", self._in_sum(own, name, in_sum), exact(int(index)))
-        if index in _ROW_INDEX or len(name.base) > 1:
+        if index in (*_ROW_INDEX, "value", "values") or len(name.base) > 1:
             return self._in_sum(own, name, in_sum)
         if index.isdigit() and 0 < int(index) <= scope.world.size and "x" in scope.world.columns:
             return column(own, int(index) - 1)
@@ -357,12 +392,13 @@ class Binder:
         return None
 
     def _in_sum(self, own: str, name: Name, in_sum: bool) -> Node:
-        return deviation(own) if self.scope.page.customs.deviations and name.base.islower() and len(name.base) == 1 else column(own)
+        return deviation(own) if in_sum and self.scope.page.customs.deviations and name.base.islower() and len(name.base) == 1 else column(own)
 
     def _coefficients(self, name: Name) -> Node:
         options, _ = meanings_of_letter(replace(name, base="β", subscript=f"*,{name.subscript}"), self.scope)
         model = options[self.pick("model", len(options))].model or self.scope.model
-        self.unsure |= len(options) > 1
+        self.open_penalty |= len(options) > 1 and not self.scope.penalised
+        self.penalised = model if self.scope.page.penalised else None
         return vector([self.estimate(model, term) for term in self.terms()])
 
     def terms(self) -> tuple[tuple[str, ...], ...]:
@@ -390,6 +426,9 @@ class Binder:
         return None
 
     def symbol(self, text: str) -> Node | None:
+        letters = {alias: name for alias, name in self.scope.aliases.items() if len(alias) == 1}
+        if letters and (renamed := re.fullmatch(r"(SS?_?|[sσr]_|(?i:var|cov)_)([A-Za-z](?:,?[A-Za-z])?)", text)):
+            text = renamed[1] + "".join(letters.get(letter, letter) for letter in renamed[2])
         found = (self.usage(text, usage, groups) for usage, groups in vocabulary.usages(text))
         return next(filter(None, found), None)
 
@@ -403,10 +442,18 @@ class Binder:
         if "sum" in [sense.lstrip("?") for sense in usage.senses[1:]] and usage.convention == "SS":
             named *= 2
         usable = usage.senses if usage.convention in scope.conventions or self.defining else [s for s in usage.senses if s[0] != "?"]
+        if self.divisor and len(usable) > 1 and "population" in "".join(usable):
+            usable = [sense for sense in usable if sense.startswith("population") == (self.divisor == "population")]
+            return senses.trees_for(usable[0], scope, named, of)[0]
+        if not scope.world.knows(ref(N)) and any("population" in sense for sense in usable):  # without n the two cannot differ
+            usable = list(dict.fromkeys(sense.removeprefix("population_") for sense in usable))
+        if text == "t" and self.defining and self.inside:  # in a formula, t is the multiplier
+            usable = usable[::-1]
         options = [tree for sense in usable for tree in senses.trees_for(sense.lstrip("?"), scope, named, of)]
         if not options:
             return None
         self.unsure |= not usage.firm or (len(options) > 1 and not usage.convention and len(scope.model.terms) > 2 and not of)
+        self.open_penalty |= scope.page.penalised and isinstance(options[0], Ref) and options[0].key.model is not None
         chosen = self.convention(usage.convention, text, options) if usage.convention else self.one_of(text, options)
         return chosen
 
@@ -443,10 +490,24 @@ def losses(model: Model, state: Mapping[Key, Fraction]) -> list[Node]:
     return [over(sse, ref(N)), sse, over(sse, apply("mul", exact(2), ref(N))), over(sse, exact(2))]
 
 
+def _with_partials(factors: Sequence[Node]) -> list[Node]:
+    """d²L and dk², written with ∂."""
+    joined: list[Node] = []
+    for factor in factors:
+        letter = arguments(joined[-1], "pow")[0] if joined else None
+        if isinstance(letter, Name) and letter.text == "d":
+            order = joined.pop()
+            factor = apply("partial", factor if order is letter else apply("partial", factor))
+        joined.append(factor)
+    return joined
+
+
 def _differential(tree: Node) -> tuple[Node, ...] | None:
     """What follows a ∂ or a d, and None if there is neither."""
     if isinstance(tree, Apply) and tree.op == "partial":
         return tree.args
+    if isinstance(tree, Apply) and tree.op == "pow" and (inner := _differential(tree.args[0])):
+        return (apply("pow", inner[0], tree.args[1]),)
     if isinstance(tree, Name) and tree.base[0] in "dδ" and tree.base != "df" and len(tree.base) < 6:
         return (replace(tree, base=tree.base[1:]),) if tree.base[1:] else ()
     return None

@@ -11,10 +11,11 @@ from symreg.checking.binding import Binder
 from symreg.checking.findings import Verdict
 from symreg.checking.givens import key_of
 from symreg.checking.judge import Chain
-from symreg.checking.keys import STRENGTH, Column, Key, N, Ref, label
-from symreg.checking.ledger import CLEAN
+from symreg.checking.keys import STRENGTH, Column, Key, N, Ref, label, linear
+from symreg.checking.ledger import CLEAN, could_be
+from symreg.checking.lettering import letter_of
 from symreg.checking.lines import judge_line
-from symreg.checking.models import derived_column, read_penalty, response_of, variable, with_log_columns
+from symreg.checking.models import derived_column, read_penalty, recognised_loss, response_of, variable, with_log_columns
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.phrases import named_in_words
 from symreg.checking.scalars import judge_value
@@ -24,33 +25,45 @@ from symreg.checking.trees import (
     column,
     components,
     estimates_in,
+    exact,
+    fitted,
     free_columns,
     in_row,
     is_numeric,
     minus,
     over,
+    plus,
+    times,
     ref,
+    residual,
+    squared,
     total,
     unknown_names,
 )
-from symreg.checking.vectors import entries_of, entry_names, judge_entries, judge_system
+from symreg.checking.vectors import entries_of, entry_names, give_inverse, judge_entries, judge_system
 from symreg.checking.wording import brief
 from symreg.checking.world import agree
 from symreg.reading.marks import HAT
 from symreg.reading.readings import readings
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Statement
-from symreg.reading.tree import Apply, Name, Node, apply, arguments, bare, is_op, lone, numbers, signed
+from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bare, is_op, lone, numbers, rewrite, signed
 
 _LINE_WORDS = re.compile(r"(?i)regress|fit|line|equation|least|model|trend|gerade|recta")
+_TOPS = {"mse": "sse", "s": "sse", "t": "estimate", "f": "msr"}
 
 
 class Claim:
     def __init__(self, statement: Statement, binder: Binder) -> None:
         self.statement, self.binder, self.scope = statement, binder, binder.scope
         self.strict = not vocabulary.UNASSERTED.search(re.split(r"[.;!?]\s|\b(?:so|then|but|hence|thus)\b", statement.lead)[-1])
+        self.strict &= not vocabulary.QUALIFIED.search(statement.lead) or bool(re.search(r"(?i)predicted\W*$", statement.lead))
         binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
+        binder.divisor = next(iter(re.findall(r"\b(sample|population) (?:[a-z]+ ){0,2}\W*$", statement.lead[-50:].lower())), "")
         self.sides = [self._side(link) for link in statement.links]
+        self.repair = ""
+        if len(self.sides) > 1 and not is_numeric(self.sides[0].tree):
+            self._reread_head()
         self.head = spell(statement.trees[0]).replace(HAT, "")
 
     def _side(self, link: Link) -> Side:
@@ -61,13 +74,27 @@ class Claim:
                 yield from ((self.binder.bind(r.tree), r.tree, r.repair) for r in readings(link.tree))
 
         tree = _without_unit(link.tree, self.binder) if link is self.statement.links[-1] and link.relation else link.tree
+        self.binder.inside = link is not self.statement.links[0]
         return Side(self.binder.bind(tree), tree, link.relation, others)
+
+    def _reread_head(self) -> None:
+        """Σ(x − x̄)2 on the left of a chain has lost its superscript."""
+        for tree, raw, repair in self.sides[0].others() if any(n.text == "2" for n in numbers(self.sides[0].raw)) else ():
+            if repair == "a superscript is lost" and self.binder.pick("head", 2) == 0:
+                self.sides[0], self.repair = replace(self.sides[0], tree=tree), f"{repair}; read as {spell(raw)}"
+                return
 
     def _is_coefficient_vector(self) -> bool:
         head = bare(self.statement.trees[0])
         return isinstance(head, Name) and head.base in "βθwb" and not head.subscript[:1].isdigit() and is_op(bare(self.statement.trees[-1]), "tuple")
 
     def judge(self) -> Outcome:
+        outcome = self._judge()
+        if self.repair and outcome.findings:
+            outcome.report(self.sides[0].raw, Verdict.NOTATION, self.repair)
+        return outcome
+
+    def _judge(self) -> Outcome:
         scope, sides = self.scope, self.sides
         named = named_in_words(self.statement, sides, self.binder)
         if named is not None:
@@ -93,6 +120,8 @@ class Claim:
                 return entrywise
         if self._is_equation():
             return self.equation()
+        if lone(head.tree) == 0 and estimates_in(rest[0].tree):
+            return self.value(rest[0].tree, "", [replace(head, raw=rest[0].raw), *rest[1:]])
         if is_numeric(head.tree) and len(sides) == 2 and not is_numeric(rest[0].tree) and not unknown_names(rest[0].tree):
             head, rest = rest[0], [head]
         if is_numeric(head.tree) or unknown_names(head.tree) or is_op(head.tree, "unread"):
@@ -124,16 +153,57 @@ class Claim:
     def value(self, target: Node, name: str, sides: Sequence[Side]) -> Outcome:
         scope = self.scope
         if isinstance(target, Ref) and target.key == STRENGTH and (strength := lone(sides[-1].tree)) is not None:
-            return Outcome(scope, effects=[lambda: setattr(scope, "strength", strength)])
+            return Outcome(scope, effects=[lambda: set_strength(strength, scope)])
+        if getattr(target, "key", None) == Key("p", scope.model) and not scope.world.size and lone(sides[-1].tree) in range(2, 13) and len(scope.model.terms) == 2:
+            return self._count_of_predictors(int(lone(sides[-1].tree) or 0))
         if isinstance(target, Ref) and target.key.kind == "point" and (at := lone(sides[-1].tree)) is not None:
             return self.point(target.key.at, at)
         if isinstance(target, Ref) and target.key.kind == "estimate" and scope.states and all(is_numeric(s.tree) or estimates_in(s.tree) or unknown_names(s.tree) for s in sides):
             return self.update(target, sides)
+        if vocabulary.REVISED.search(self.statement.lead) and not scope.states:
+            if (key := key_of(target, scope.world)) in scope.world.givens and len(sides) > 1:
+                scope.world.reset({each: value for each, value in scope.world.givens.items() if each != key})
+            self.binder.unsure |= "correct" not in self.statement.lead.lower()
         outcome = judge_value(target, name, sides, scope, self.head, self.strict)
+        if isinstance(target, Ref) and self._names_another(target.key, sides, outcome):
+            self.binder.unsure = True
+            return outcome
+        self.binder.unsure &= not (outcome.misfit and self._starts_as_its_formula(target, sides))
         symbolic = [side.tree for side in sides if not is_numeric(side.tree) and not unknown_names(side.tree)]
         if symbolic and not outcome.count(Verdict.SLIP):
             self._keep_formula(outcome, target, symbolic[-1])
         return outcome
+
+    def _count_of_predictors(self, count: int) -> Outcome:
+        """Books differ on whether p or k counts the intercept, so only a word settles it."""
+        scope, words = self.scope, self.statement.lead[-30:] + self.statement.trail[:30]
+        count -= bool(re.search(r"param|coeff", words))
+        scope.special |= not re.search(r"param|coeff|predict|regress|independ|explan", words) and self.head != "k"
+        return Outcome(scope, effects=[lambda: scope.adopt(linear("y", *(f"x{j + 1}" for j in range(count))))] * (count > 1))
+
+    def _names_another(self, key: Key, sides: Sequence[Side], outcome: Outcome) -> bool:
+        """A quantity that is settled, worked out anew to another value or under another letter, is likelier another one."""
+        scope, letter = self.scope, self.head[:1]
+        worked_out = len(sides) > 1 and lone(sides[-1].tree) is not None
+        if not outcome.misfit:
+            outcome.effects.append(lambda: scope.spelled.setdefault(key, letter) if lone(sides[-1].tree) is not None else None)
+            outcome.effects.append(lambda: scope.confirmed.add(key) if worked_out and not outcome.count(Verdict.SLIP) else None)
+            return False
+        renamed = key.kind == "estimate" and scope.spelled.get(key, letter) != letter and letter in "bβBθw" and self.head[1:2] in "₀₁₂₃"
+        return renamed or (worked_out and key in scope.confirmed) or (scope.special and key.model is not None and not scope.world.size)
+
+    def _starts_as_its_formula(self, target: Node, sides: Sequence[Side]) -> bool:
+        """A plain ratio whose top is the top of the quantity's formula, as in s² = SSE/5, shows what the name means."""
+        scope = self.scope
+        first = next((bare(arguments(bare(side.tree), "sqrt")[0]) for side in sides if is_numeric(side.tree)), None)
+        if isinstance(target, Apply) and target.op == "t_quantile":
+            return bool(scope.levels) and scope.world.knows(target) and len(self.binder.choices) <= 1 and "t" != self.head
+        if not isinstance(target, Ref) or target.key.kind not in _TOPS or not isinstance(first, Apply) or first.op not in ("div", "frac"):
+            return False
+        top, key = signed(first.args[0])[1], target.key._replace(kind=_TOPS[target.key.kind])
+        if scope.page.penalised or not isinstance(top, Number) or top.significant < 2 or not scope.world.knows(ref(key)):
+            return False
+        return any(could_be(top, option.value) for option in scope.appraiser().appraise(ref(key)).options)
 
     def _keep_formula(self, outcome: Outcome, target: Node, formula: Node) -> None:
         scope = self.scope
@@ -164,6 +234,8 @@ class Claim:
         if not known:
             return self.line_in_other_words(name) or Outcome(scope)
         first = known[0].tree
+        if estimates_in(first):  # RSS + λβ² is a function of the coefficients
+            first = rewrite(first, lambda n: total(squared(residual(scope.model))) if isinstance(n, Ref) and n.key.kind == "sse" else n)
         if free_columns(first) and (line := self.line_in_other_words(name)) is not None:
             return line
         if free_columns(first):
@@ -177,6 +249,8 @@ class Claim:
             outcome = judge_value(None, name.text if len(name.base) < 3 else "", sides, scope, self.head, self.strict)
         else:
             outcome = judge_value(first, name.text, [side for side in sides if side is not known[0]], scope, self.head, self.strict)
+        if re.fullmatch(vocabulary.LOSS_NAMES, name.base) and _is_objective(first) and (what := recognised_loss(first, scope)):
+            outcome.report(known[0].raw, Verdict.CORRECT, f"this is {what}", name.text)
         if is_numeric(first) or not (scope.world.knows(first) or _is_objective(first)):
             trues = [entry.true for entry in outcome.entries if entry.true is not None]
             first = Ref(0, 0, Key("own", None, name.text), trues[-1], name.text) if trues else first
@@ -186,6 +260,8 @@ class Claim:
     def _define(self, name: Name, tree: Node) -> None:
         scope = self.scope
         scope.own.add(name.text)
+        if scope.page.iterative and name.text in ("α", "η", "γ", "lr", "learning_rate") and isinstance(getattr(tree, "fixed", None), Fraction):
+            scope.rate = tree.fixed  # type: ignore[attr-defined]
         scope.names[name.text] = tree
         if _is_objective(tree):
             scope.objective = scope.names[name.base] = tree
@@ -199,8 +275,6 @@ class Claim:
         if not wordy or len({word.base for word in words}) > 1 or (words and (free_columns(tree) or len(self.scope.model.terms) != 2)):
             return None
         if words:
-            from symreg.reading.tree import rewrite
-
             tree = rewrite(tree, lambda node: Column(node.start, node.end, "x") if node in words else node)
         found = collect(tree, variable)
         if not found or () not in found or not all(lone(part) is not None for part in found.values()):
@@ -219,6 +293,17 @@ class Claim:
             value = lone(rest[-1].tree)
             outcome = self.arithmetic(rest)
             return outcome.absorb(self.point(bare(head.tree).name, value)) if value is not None else outcome  # type: ignore[attr-defined]
+        if not any(free_columns(side.tree) for side in rest) and not unknown_names(head.tree):  # in a row that it does not name
+            valued = [side for side in rest if not unknown_names(side.tree)]
+            if not scope.world.size or not valued or scope.world.size > 40 or is_op(bare(rest[-1].tree), "tuple"):
+                return self.arithmetic(rest)
+            at = scope.points[-1] if scope.points and self.statement.start - scope.pointed < 120 else {}
+            named = [k for k in range(scope.world.size) if at and all(scope.world.columns.get(n, [v] * (k + 1))[k] == v for n, v in at.items())]
+            rows = named or range(scope.world.size)
+            self.binder.unsure |= not named
+            return self.value(in_row(head.tree, rows[self.binder.pick("row", len(rows))]), spell(head.raw), valued)
+        if not free_columns(rest[-1].tree) and numbers(rest[-1].tree):
+            return self.arithmetic([side for side in rest if not free_columns(side.tree)])
         name = bare(head.raw)
         if isinstance(name, Name) and numeric and name.base in "XYuvUV" + "xy" and not name.accent and self._defines_column(name, numeric[0].tree):
             return Outcome(scope, effects=[lambda: define_column(name, numeric[0].tree, scope)])
@@ -250,12 +335,14 @@ class Claim:
             scope.points.append({**last, name: value})
             scope.pointed = self.statement.end
 
-        return Outcome(scope, effects=[keep] if name != scope.model.response else [])
+        return Outcome(scope, effects=[keep] if name != scope.model.response or scope.states else [])
 
     def prediction(self) -> Outcome | None:
         """The response or ŷ, equal to numbers."""
         scope, (head, *rest) = self.scope, self.sides
         raw, model = bare(head.raw), scope.model
+        if is_op(raw, "beside") and any(isinstance(n, Name) and letter_of(n) in scope.letters for n in arguments(raw, "beside")[-1].walk()):
+            return None
         if isinstance(head.tree, Apply) and head.tree.detail == "at":
             return self.value(self._on_the_original_scale(head.tree.args[0]), "prediction " + spell(head.raw), rest)
         response = response_of(raw, scope) if not (isinstance(raw, Name) and raw.accent not in ("", HAT)) else None
@@ -302,8 +389,6 @@ class Claim:
     def _on_the_original_scale(self, tree: Node) -> Node:
         logged = self.scope.world.derived.get(self.scope.model.response)
         if isinstance(logged, Apply) and logged.op in ("ln", "log10"):
-            from symreg.checking.trees import exact
-
             return apply("exp", tree) if logged.op == "ln" else apply("pow", exact(10), tree)
         return tree
 
@@ -333,7 +418,11 @@ class Claim:
         written = any(is_op(node, "matrix") and not estimates_in(node) for side in self.sides[:2] for node in side.tree.walk())
         if len(rest) == 1 and written and estimates_in(minus(head.tree, rest[0].tree)) and not is_op(bare(head.tree), "matrix", "transpose"):
             return judge_system(head, rest[0], scope)
+        if not scope.world.size and is_numeric(rest[-1].tree) and give_inverse(bare(head.tree), rest[-1].tree, scope):
+            return Outcome(scope, assumed=True)
         targets = entries_of(head.tree, scope)
+        if not any(is_op(node, "matrix", "tuple") and not estimates_in(node) for side in rest for node in side.tree.walk()):
+            return self.value(head.tree, "", rest) if not is_numeric(head.tree) else None
         if targets is None:
             return None
         names = entry_names(self.name_of(head), len(targets[0]), targets[1])
@@ -394,17 +483,23 @@ class Claim:
         name = spell(head.raw)
         if unknown_names(head.tree):
             return self.arithmetic(rest)
+        if free_columns(head.tree) and scope.points and any(is_numeric(side.tree) for side in rest):  # the loss of one example
+            head, rest = replace(head, tree=senses.substitute(head.tree, scope.points[-1], scope)), [s for s in rest if is_numeric(s.tree)]
+            self.binder.unsure = True
         if scope.states and (parts := components(head.tree, scope.world)) and any(numbers(side.tree) and is_numeric(side.tree) for side in rest):
             return judge_entries(parts[0], entry_names(name, len(parts[0]), 1), [s for s in rest if is_numeric(s.tree)], scope)
         zero = next((k for k, side in enumerate(rest) if lone(arguments(side.tree, "transpose")[0]) == 0), len(rest))
         zero = len(rest) if scope.states and zero else zero
         outcome = judge_value(head.tree, name, rest[:zero], scope, self.head, self.strict, free=True) if zero else Outcome(scope)
+        variable = bare(head.tree).args[-1] if isinstance(bare(head.tree), Apply) else None  # type: ignore[attr-defined]
+        if scope.states and isinstance(variable, Ref) and scope.world.knows(head.tree) and is_numeric(rest[-1].tree):
+            outcome.effects.append(lambda: scope.gradients.update({variable.key: scope.world.evaluate(head.tree)}))
         if zero == 0 and len(rest) == 1 and not scope.states:
             outcome.report(rest[0].raw, Verdict.CORRECT, f"{name} is 0 at the minimum", name)
         if zero and zero < len(rest) and not outcome.count(Verdict.SLIP) and not outcome.count(Verdict.CARRIED):
             outcome.effects.append(lambda: equations.keep_symbolic(rest[zero - 1].tree, CLEAN, scope))
-        if rest[zero + 1 :] and not scope.states:
-            outcome.absorb(judge_value(rest[zero].tree, "", rest[zero + 1 :], scope, strict=self.strict))
+        for side in rest[zero + 1 :] if not scope.states else ():
+            outcome.absorb(judge_value(side.tree, "", [replace(side, tree=exact(0), others=tuple)], scope, strict=self.strict))
         return outcome
 
     def update(self, target: Ref, sides: Sequence[Side]) -> Outcome:
@@ -417,7 +512,14 @@ class Claim:
             restated = judge_value(target, label(target.key), valued, scope, self.head, strict=False)
             if not restated.count(Verdict.UNCHECKED) or len(scope.states) > 1:
                 return restated
-        chain = Chain(scope, None, label(target.key))
+        step = None
+        if scope.rate and target.key in scope.gradients and target.key in scope.states[-1] and is_numeric(valued[-1].tree):
+            ascent = bool(re.search("(?i)ascent", scope.page.source.text))
+            move = times(exact(scope.rate), ref(Key("own", None, "gradient"), scope.gradients[target.key]))
+            step = (plus if ascent else minus)(ref(target.key, scope.states[-1][target.key]), move)
+            self.binder.unsure |= ascent or scope.page.penalised or bool(re.search("(?i)momentum|adam|newton", scope.page.source.text))
+            valued = [side for side in valued if is_numeric(side.tree)]
+        chain = Chain(scope, step, label(target.key))
         outcome = chain.judge(valued, self.head)
         if isinstance(chain.true, Fraction):
             outcome.effects.append(lambda: iterate(target.key, chain.true, scope))
@@ -433,12 +535,19 @@ class Claim:
         return outcome
 
 
+def set_strength(strength: Fraction, scope: Scope) -> None:
+    scope.strength = strength
+    if penalty := scope.model.penalty or (scope.penalised and scope.penalised.penalty):
+        scope.adopt(scope.model._replace(penalty=penalty._replace(strength=strength)) if not scope.states else scope.model)
+
+
 def iterate(key: Key, value: Fraction, scope: Scope) -> None:
     """Coefficients updated one after another belong to one step, until one of them is updated again."""
     if key in scope.updated or not scope.updated:
         scope.states.append(dict(scope.states[-1]))
         scope.updated.clear()
     scope.updated.add(key)
+    scope.gradients.pop(key, None)
     scope.states[-1][key] = value
 
 
@@ -452,9 +561,6 @@ def define_column(name: Name, tree: Node, scope: Scope) -> None:
 
 def _with_fitted(head: Node, right: Node, binder: Binder) -> Node:
     """In y − ȳ = b(x − x̄) the y is the fitted one."""
-    from symreg.checking.trees import fitted
-    from symreg.reading.tree import rewrite
-
     name = next(iter(free_columns(head)))
     models = [key.model for key in estimates_in(right) if key.model and key.model.response == name]
     if not models or name in free_columns(right):
@@ -463,7 +569,7 @@ def _with_fitted(head: Node, right: Node, binder: Binder) -> Node:
 
 
 def _is_objective(tree: Node) -> bool:
-    return bool(estimates_in(tree)) and not free_columns(tree) and any(is_op(n, "sum", "norm", "transpose") for n in tree.walk()) and any(is_op(n, "pow", "ln", "transpose") for n in tree.walk()) and not any(is_op(n, "sqrt") for n in tree.walk())
+    return bool(estimates_in(tree)) and not free_columns(tree) and any(is_op(n, "pow", "ln", "transpose") and estimates_in(n) for n in tree.walk()) and not any(is_op(n, "sqrt") for n in tree.walk())
 
 
 def _has_matrices(tree: Node) -> bool:

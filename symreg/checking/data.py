@@ -17,7 +17,7 @@ from symreg.reading.tree import Apply, Name, Node, arguments, bare, is_op, lone
 
 Values = tuple[Fraction, ...]
 _INDEX = re.compile(r"(?i)\W*(?:i|j|k|n|no|nr|num\w*|#|id|index|obs\w*|row|point|case|s\.? ?no|sl\.? ?no|student|subject|sample|pupil)?\W*(?:\(i\)|i)?$")
-_WORKED = re.compile(r"(?i)predict|fitted|residual|\berror|deviation|product|squar|forecast|trend|estimat|diff")
+_WORKED = re.compile(r"(?i)predict(?!or)|fitted|residual|\berror|deviation|product|squar|forecast|trend|estimat|diff")
 _RESPONSE = re.compile(r"(?i)(?<!in)dependent|response|target|outcome|actual|observed")
 _WEIGHTS = re.compile(r"(?i)weight(?:ed|s)\b.*(?:least|regress)|\bWLS\b")
 
@@ -68,7 +68,7 @@ def is_worked(cell: Cell) -> bool:
         names = [node for tree in statement.trees for node in tree.walk() if isinstance(node, Name)]
         plain = len(names) == 1 or is_op(bare(statement.trees[0]), "tuple")
         powered = any(is_op(node, "pow", "ln", "log", "log10", "abs") for node in statement.trees[0].walk())
-        if any(name.accent for name in names) or ((powered or not plain) and any(n.base in "xyXYe" for n in names)):
+        if any(name.accent for name in names) or ((powered or not plain) and any(n.base in "xyXYe" or (len(n.base) == 1 and not statement.lead) for n in names)):
             return True
     symbol = symbol_in(cell.statements)
     if symbol and re.fullmatch(vocabulary.PREDICTION_NAMES, symbol.text):
@@ -176,6 +176,11 @@ def _from_lists(passages: list[Passage], weighted: bool) -> Iterator[Dataset]:
         for statement in passage.statements:
             nodes = listed(statement.trees[-1])
             if not nodes or len(nodes) < 3 or len(statement.links) > 2:
+                continue
+            above = passages[k - 1] if k and not statement.lead.strip() and len(statement.links) == 1 and len(passages[k - 1].text) < 50 else None
+            if above and not re.search(r"\d", above.text):  # its label is on the line before
+                series = _Series(above.text.rstrip(":"), symbol_in(above.statements), _values(nodes), nodes)
+                found += [(k, series)] * (not is_worked(Cell(above.text, above.statements)))
                 continue
             label = Cell(re.split(r"[.;:]\s|\d", statement.lead.rstrip(": "))[-1], (replace(statement, links=statement.links[:1]),) * (len(statement.links) > 1))
             head = bare(statement.trees[0])

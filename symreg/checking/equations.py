@@ -5,14 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
-from symreg.checking.arithmetic import Matrix, Undecided, same
+from symreg.checking.arithmetic import Undecided, same
 from symreg.checking.findings import Verdict
 from symreg.checking.keys import Key, Ref
 from symreg.checking.ledger import CLEAN, Origin, Origins
 from symreg.checking.matching import Written
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Equation, Scope
-from symreg.checking.trees import estimates_in, minus
+from symreg.checking.trees import components, estimates_in, minus
 from symreg.checking.wording import brief
 from symreg.checking.world import World, agree
 from symreg.checking.worth import Option
@@ -124,8 +124,11 @@ def keep_wrong(left: Node, right: Node, origins: Origins, scope: Scope, free: bo
 
 def keep_symbolic(difference: Node, origins: Origins, scope: Scope) -> None:
     """A symbolic equation, as it stands on the probe's data, for judging what is later derived from it."""
-    if (equation := linear_form(difference, scope.probe(False), origins, symbolic=True)) and equation.weights:
-        scope.equations.append(equation)
+    probe = scope.probe(False)
+    entries = components(difference, probe) if estimates_in(difference) else None
+    for tree in entries[0] if entries else [difference]:
+        if (equation := linear_form(tree, probe, origins, symbolic=True)) and equation.weights:
+            scope.equations.append(equation)
 
 
 def keep_value(key: Key, value: Fraction, origins: Origins, scope: Scope) -> None:
@@ -164,7 +167,7 @@ def judge_equation(left: Side, right: Side, scope: Scope) -> Outcome:
                 found = min(found or Option(0, behind), Option(0, behind), key=lambda option: len(option.origins))
     found = found or link.near(zero, leeway(link), healing=True)
     solution = ", ".join(f"{Ref(0, 0, key)} {brief(value)}" for key, value in true.items())
-    if found is None and any(n.value in scope.unread for n in numbers(difference) if n in appraiser.unexplained and n.significant > 1):
+    if found is None and any(n.value in scope.unvouched and not scope.ledger.vouches_for(n) for n in numbers(difference) if n.significant > 1):
         outcome.unchecked(written, "it uses a number from a line that was not understood")
         origins = frozenset({Origin(whole.start, whole.end, sure=False)})
     elif found is None:
@@ -192,7 +195,3 @@ def _take_as_given(equation: Equation, scope: Scope) -> None:
     if len(rows) == len(keys) and (solution := solvers.solve(rows, [Fraction(-each.constant) for each in system[: len(keys)]])):
         for key, value in zip(keys, solution, strict=True):
             scope.world.give(key, value)
-
-
-def is_vector(tree: Node, world: World) -> bool:
-    return world.knows(tree) and isinstance(world.evaluate(tree), Matrix)

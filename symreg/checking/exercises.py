@@ -16,6 +16,7 @@ from symreg.checking.outcome import Outcome
 from symreg.checking.scope import Customs, PageFacts, Scope
 from symreg.checking.sheets import Sheet, sheet
 from symreg.checking.trees import unknown_names
+from symreg.checking.variables import variable_letters
 from symreg.checking.wording import brief
 from symreg.checking.world import World
 from symreg.reading.page import Page, Table
@@ -115,11 +116,13 @@ class Reader:
         columns = data.columns if data else {}
         scope = Scope(self.facts, items[0].start if items else 0, data, World(columns, self._usual_model(data, items), {}))
         scope.aliases = dict(data.aliases) if data else {}
+        statements = [s for item in items if isinstance(item, Passage) for s in item.statements if len(s.links) > 1]
+        if len(scope.model.predictors) == 1 and not any(len(alias) == 1 for alias in scope.aliases) and not self.facts.logistic and not ({"x", "y"} <= {n[:1].lower() for n in self.facts.names if n[1:2] in ("", "_")} and data):
+            scope.aliases |= variable_letters(statements, self.page.source.text)
         scope.order = data.terms if data else ()
-        scope.ledger.record(Entry(value, value, value) for column in columns.values() for value in column[:200])
+        scope.ledger.record(Entry(value, value, value, given=True) for column in columns.values() for value in column[:200])
         if self.facts.logistic:
             scope.states.append({})
-        statements = (s for item in items if isinstance(item, Passage) for s in item.statements if len(s.links) > 1)
         next((s for s in statements if read_model(s, scope) and (scope.letters or scope.names)), None)  # letters may be used before they are explained
         if before and not scope.letters and len(before.model.terms) == len(scope.model.terms):
             scope.letters = {letter: (scope.model, scope.model.terms[model.terms.index(term)]) for letter, (model, term) in before.letters.items() if len(model.terms) == len(scope.model.terms)}

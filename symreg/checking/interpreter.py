@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.checking import prose, vocabulary
+from symreg.checking import prose, senses, vocabulary
 from symreg.checking.arithmetic import Undecided
 from symreg.checking.binding import Binder
 from symreg.checking.claims import Claim
@@ -16,7 +16,7 @@ from symreg.checking.judge import Chain
 from symreg.checking.keys import Ref, linear
 from symreg.checking.ledger import Entry, Origin
 from symreg.checking.lines import switch_to
-from symreg.checking.models import read_model
+from symreg.checking.models import read_model, read_penalty
 from symreg.checking.outcome import Outcome
 from symreg.checking.scalars import keep_result
 from symreg.checking.scope import Scope
@@ -24,6 +24,7 @@ from symreg.checking.sheets import Sheet
 from symreg.checking.tables import Working, judge_summary
 from symreg.checking.trees import components, free_columns, in_row, is_numeric, unknown_names
 from symreg.checking.vectors import judge_entries, size_model
+from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Passage, Statement
 from symreg.reading.tree import Name, Node, Number, bare, is_op, lone, numbers
 
@@ -89,18 +90,25 @@ class Interpreter:
             return
         if statement.links[-1].relation == ":" and re.search(r"(?i)\b(?:part|step|question|for|case|point|at)\s*\(?$", statement.lead):
             statement = replace(statement, links=_opened(statement.links[1:], 1))
-        if len(statement.links) > 1 and not scope.world.size and "ᵀX" in Claim(statement, Binder(scope)).head.replace("ᵀx", "ᵀX")[:3] :
+        if len(statement.links) > 1 and not scope.world.size and re.fullmatch(r"\(?XᵀX\)?(?:⁻¹)?", spell(statement.trees[0])):
             size_model(bare(statement.trees[-1]), scope)
+        if len(statement.links) == 1 and scope.page.penalised and not scope.penalised and len(numbers(statement.trees[0])) < 9:
+            read_penalty(Claim(statement, Binder(scope)).sides[0].tree, scope)
         outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
         if len(statement.links) == 1 and not outcome.findings and not outcome.entries:
             outcome = prose.restatement(statement, scope)
         elif (resumed := self._resumed(statement, outcome)) is not None:
             outcome = resumed
-        elif outcome.misfit and self._starts_iterating(statement):
+        elif (outcome.misfit or outcome.count(Verdict.ROUNDED) and not scope.claimed) and self._starts_iterating(statement):
             scope.states.append({})
             outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
-        elif outcome.misfit and (binder.unsure or in_header):
+        elif outcome.misfit and not outcome.identified and (binder.unsure or in_header or (binder.open_penalty and not outcome.refuted)):
+            meant = [e for e in outcome.entries if any(origin.start >= statement.start for origin in e.origins) and e.true is not None]
             outcome = self._unsure(statement)
+            if outcome.count(Verdict.UNCHECKED):  # if it was meant as that quantity, what follows from it is not a fresh slip
+                outcome.entries += [replace(e, origins=frozenset(o._replace(sure=False) for o in e.origins), label="", written=False) for e in meant]
+        elif outcome.assumed and binder.unsure and not scope.world.size and self._is_a_guess(statement, binder, outcome):
+            outcome = self._unsure(statement, quietly=True)
         else:
             self._settle(binder, outcome, statement)
         self.keep(outcome)
@@ -114,6 +122,13 @@ class Interpreter:
             rows = [in_row(head, row) for row in range(len(values))]  # a working column, written as a list
             binder.unsure |= self.scope.model.response in free_columns(head) and len(free_columns(head)) == 1
             return judge_entries(rows, [f"{claim.head} in row {k + 1}" for k in range(len(rows))], claim.sides[-1:], self.scope)
+        if values and len(values) == self.scope.world.size > 2 and (len(claim.sides) == 1 or unknown_names(head)):
+            for formula in filter(lambda tree: self.scope.world.knows(in_row(tree, 0)), senses.usual_columns(self.scope)):
+                rows = [in_row(formula, row) for row in range(len(values))]
+                outcome = judge_entries(rows, [f"the value for row {k + 1}" for k in range(len(rows))], claim.sides[-1:], self.scope)
+                if (outcome.count(Verdict.SLIP) + outcome.count(Verdict.UNCHECKED)) * 3 < len(values):
+                    outcome.misfit = False
+                    return outcome
         return claim.judge()
 
     def _is_hypothesis(self, statement: Statement) -> bool:
@@ -214,13 +229,17 @@ class Interpreter:
         if self.scope.states and isinstance(head, Ref) and head.key.kind == "estimate" and isinstance(chain.true, Fraction):
             self.scope.states[-1][head.key] = chain.true
 
-    def _unsure(self, statement: Statement) -> Outcome:
+    def _is_a_guess(self, statement: Statement, binder: Binder, outcome: Outcome) -> bool:
+        """A name with several meanings does not give any of them a value, since later claims would be held to it."""
+        return len(outcome.effects) > 0 and bool(binder.choices.keys() - binder.lasting.keys()) and not self.scope.page.penalised and not any(f.true is not None and f.verdict is not Verdict.CORRECT and f.origins for f in outcome.findings) and spell(statement.trees[0]) in ("t", "T", "SE", "se", "F", "p", "P")
+
+    def _unsure(self, statement: Statement, quietly: bool = False) -> Outcome:
         """The name fits none of its meanings. Its arithmetic is still checked, and later uses of its value are in doubt."""
         scope = self.scope
         claim = Claim(statement, Binder(scope))
         sides = [side for side in claim.sides if is_numeric(side.tree)]
         outcome = Outcome(scope)
-        if not sides:
+        if not sides or lone(sides[0].tree) == 0:
             outcome.unchecked(statement.trees[-1], f"it is not clear what {claim.head} stands for")
             return outcome
         if (parts := components(sides[-1].tree, scope.world)) is not None:
@@ -230,11 +249,9 @@ class Interpreter:
             outcome = Chain(scope, None).judge(sides, claim.head)
         head = bare(statement.trees[0])
         plain_given = len(sides) == 1 and lone(sides[0].tree) is not None and isinstance(head, Name) and (not scope.claimed or lone(sides[0].tree).denominator == 1)  # type: ignore[union-attr]
-        if not plain_given and not outcome.count(Verdict.CARRIED):
+        if not plain_given and not quietly and not outcome.count(Verdict.CARRIED):
             outcome.unchecked(sides[0].raw, f"it is none of the things that {claim.head if len(claim.head) < 20 else 'it'} usually stands for")
-            doubt = frozenset({Origin(sides[0].raw.start, sides[0].raw.end, sure=False)})
-            outcome.effects.append(lambda: scope.unread.update(abs(e.value) for e in outcome.entries if isinstance(e.value, Fraction)))
-            outcome.effects.append(lambda: scope.doubts.append(doubt))
+            outcome.effects.insert(0, lambda: scope.doubt(e.value for e in outcome.entries if isinstance(e.value, Fraction)))
         if isinstance(head, Name) and plain_given and head.base not in "yY":
             value = lone(sides[0].tree)
             outcome.effects.append(lambda: scope.mentioned.append(value or Fraction(0)))
@@ -245,6 +262,8 @@ class Interpreter:
         scope = self.scope
         if not outcome.findings and not outcome.entries:
             return
+        if binder.penalised and not outcome.misfit and not outcome.assumed and not scope.states:
+            scope.adopt(binder.penalised)
         if binder.turned and not outcome.misfit:
             switch_to(binder.turned, scope)
         if not outcome.misfit or not binder.unsure:
@@ -255,7 +274,7 @@ class Interpreter:
                     scope.names[letter] = Ref(0, 0, key)
         for choice, name in binder.lasting.items():
             picked = binder.picks.get(choice, 0)
-            if not outcome.misfit and outcome.findings and (picked or Claim(statement, Binder(scope)).head.replace("_", "").startswith(name.replace("_", ""))):
+            if not outcome.misfit and outcome.findings and (picked or Claim(statement, Binder(scope)).head.startswith(name.split("_")[0])):
                 scope.conventions[choice] = picked
                 if picked and choice not in ("loss", "residual") and len(name) < 12 and (label := next((f.label for f in outcome.findings if f.label), "")) and label != name:
                     scope.note(f"{name} is read as {label}.")

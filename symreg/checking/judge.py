@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from symreg.checking import equations, givens, proofs
+from symreg.checking import blame, equations, givens, proofs
 from symreg.checking.arithmetic import Misshapen, Undecided, Value, same
 from symreg.checking.causes import Slip, likely_cause
 from symreg.checking.findings import Verdict
@@ -42,6 +42,8 @@ class Chain:
         self.before: list[Written] = []  # the links to follow from: the last one, and the last sound one if that slipped
         self.formula: Node | None = None
         self.opening: Node | None = None  # a first link, which only the next one can vouch for
+        self.blamed: tuple[Node, Number, str, Fraction] | None = None
+        self.sound_origins: Origins = CLEAN  # as they stood before the last slip
         self.true: Value = None
         self.source: Value = None
         self.strict = True  # False where the value may be quoted or supposed, so that it is never called a slip
@@ -88,18 +90,22 @@ class Chain:
                 last = link or last
         if last is not None and self.true is not None:
             self._remember(last, head)
+            if self.target is None and last.number and not self.origins:
+                self.outcome.effects.append(lambda: self.scope.doubt([last.value], sides[0].raw))
         return self.outcome
 
     def _skip(self, side: Side, reason: str) -> None:
         if not isinstance(bare(side.tree), Name):
             self.outcome.unchecked(side.raw, reason, self.label)
-            self.outcome.effects.append(lambda: self.scope.unread.update(n.value for n in numbers(side.tree)))
+            self.outcome.effects.append(lambda: self.scope.doubt(n.value for n in numbers(side.tree)))
         if not isinstance(bare(side.tree), Name) and not any(is_op(node, "ellipsis") for node in side.tree.walk()):
             self.before = []
 
     def _link(self, side: Side, following: Side | None) -> Written | None:
         condition = self.target is not None and lone(side.tree) == 0 and not isinstance(self.target, Ref) and not self.before
         condition = condition and self.target is not None and bool(estimates_in(self.target)) and not self.scope.states and not self.label.endswith(tuple("0123456789"))
+        if self.target is not None and self.true is None and not isinstance(self.target, Ref) and lone(side.tree) is not None:
+            condition = condition or proofs.is_always(self.target, side.tree, self.scope)
         if (condition or not is_numeric(side.tree)) and self.target is not None and not unknown_names(side.tree):
             if (judged := self._formula(side)) is not None or not self.world.knows(side.tree):
                 return judged if judged and judged is not self else None  # type: ignore[return-value,comparison-overlap]
@@ -209,16 +215,22 @@ class Chain:
         valued = self.true is not None and self.world.knows(side.tree) and not (self.free and not self.scope.states)
         if holds is None:
             substituted = any(n.unit and (n.value > 2 or (n.decimal and n.value * 2 != 1)) for n in numbers(side.tree) + numbers(self.target))
+            substituted |= any(isinstance(n, Ref) and n.key.kind == "own" for n in side.tree.walk())
             if foreign := self._foreign_columns(side.tree):
                 raise Undecided(f"{min(foreign)} is not a variable of the model")
             if valued and (substituted or same(self.world.evaluate(side.tree), self.true)):
                 return None
             if (substituted and not self.free) or bool(free_columns(side.tree)) != bool(free_columns(self.target)):
                 raise Undecided("it mixes symbols with values that the page does not give")
+            if self._is_assumption(side.tree):
+                self.outcome.effects.append(lambda: setattr(self.scope, "special", True))
+                return self
+            self.strict &= not self.scope.special or self.free
             self._slip_in_formula(side, "")
         elif holds.proved or valued:
             if holds.condition.startswith("n = ") and not self.world.knows(Ref(0, 0, N)):
                 self.world.give(N, Fraction(holds.condition[4:]))
+            self.outcome.identified = True
             where = f" when {holds.condition}" if holds.condition else " for every n"
             self.outcome.report(side.raw, Verdict.CORRECT, f"proved{where}" if holds.proved else "true for this data", self.label)
             self.origins = CLEAN
@@ -232,6 +244,12 @@ class Chain:
         link = Written(side.tree, side.relation, self.appraiser)
         self._advance(link, sound=holds is not None)
         return link
+
+    def _is_assumption(self, tree: Node) -> bool:
+        """Σx² = n or XᵀX = I says something of the data, and is not offered as an identity."""
+        assert self.target is not None
+        plain = all(isinstance(n, Ref) and n.key.kind in ("n", "identity") or isinstance(n, Number | Apply) and not is_op(n, "sum") for n in tree.walk())
+        return plain and not self.world.size and not any(isinstance(n, Ref) and n.key.model and n.key.kind != "gram" for n in self.target.walk())
 
     def _foreign_columns(self, tree: Node) -> set[str]:
         model = self.scope.model
@@ -251,6 +269,7 @@ class Chain:
             what = f"this is not {the(self.label)}" if self.label else "the two sides are not equal"
             self.outcome.report(side.raw, Verdict.SLIP, f"{what}: {why}", self.label)
             self.outcome.misfit |= self.formula is None
+            self.outcome.refuted = True
             origins = frozenset({Origin(side.raw.start, side.raw.end)})
         else:
             self.outcome.unchecked(side.raw, "it is false as a general formula, but may be meant for a special case", self.label)
@@ -268,13 +287,13 @@ class Chain:
             return Ruling(Verdict.ROUNDED, behind, source=self.true)
         worked = [before for before in self.before if is_numeric(before.tree)]
         prior = [
-            Option(option.value, self.origins | (CLEAN if before in worked else option.origins))
+            Option(option.value, (self.origins if before is self.before[-1] else self.sound_origins) | (CLEAN if before in worked else option.origins))
             for before in self.before
             for option in before.worth.faithful
         ]
         found = link.match(prior)
         if found and worked:
-            return self._follows(replace_origins(found, self.origins))
+            return self._follows(found if link.number else replace_origins(found, self.origins))
         healed = None if link.number else link.match([Option(self.true)], healing=True)
         if (found and not found.origins) or (healed and not healed.origins):
             return self._follows(Option((found or healed or prior[0]).value if found else link.worth.unrounded.value))
@@ -301,6 +320,11 @@ class Chain:
             reach = givens.leeway(self.target, self.scope) + (link.number.unit / 2 if link.number else link.new_decimals(Fraction(1)))
             if abs(link.value - self.true) <= reach:
                 return Ruling(Verdict.ROUNDED, source=link.value)
+        suspects = [] if worked or link.number else blame.suspects(link, self.scope)
+        working = self.scope.unvouched[suspects[0].value] if len(suspects) == 1 else None
+        if working is not None and is_numeric(working) and self.strict and (meant := blame.stands_for(suspects[0], link, self.true, self.scope)):
+            self.blamed = working, suspects[0], *meant
+            return Ruling(Verdict.CARRIED, frozenset({Origin(working.start, working.end)}))
         reason = self._excuse(link, worked, options)
         return Ruling(Verdict.UNCHECKED, reason=reason) if reason else None
 
@@ -308,7 +332,7 @@ class Chain:
         number, before = link.number, worked[-1] if worked else None
         closest = min(abs(option.value - link.value) for option in options if isinstance(option.value, Fraction))
         literals = numbers(link.tree)
-        if not self.strict:
+        if not self.strict and before is None:
             return f"it is not {the(self.label)}, which is {shown(self.true)}, but it may be quoted or supposed"
         if (link.worth.capped or (before and before.worth.capped)) and closest <= link.all_digits() + (before.all_digits() + (number.unit if number else 0) if before else 0):
             return "too many of its numbers are rounded to try every choice"
@@ -320,8 +344,8 @@ class Chain:
             return "it seems to be the same value in other units" if before or number.value > 999 else ""
         if not number and any(n.value == 100 for n in literals) and link.match([Option(o.value * 100) for o in options if isinstance(o.value, Fraction)]):
             return ""
-        if before is None and any(n in link.appraiser.unexplained and n.value in self.scope.unread and n.significant > 1 for n in literals):
-            return "it uses a number from a line that was not understood"
+        if before is None and blame.suspects(link, self.scope) and (not number or number.significant > 2):
+            return "it uses a number from a line whose meaning is not clear"
         if before is None and not number and closest <= link.all_digits():
             return "it is off by no more than rounding its numbers could explain"
         from_a_fit = self.target is not None and any(isinstance(n, Ref) and (n.key.model or n.key.kind == "r") for n in self.target.walk())
@@ -341,11 +365,18 @@ class Chain:
                 self.origins = CLEAN
                 outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)}", label, true)
             case Verdict.ROUNDED:
+                # Another meaning of the name may explain it better, as carried from the slip that it uses.
+                outcome.assumed |= any(n.significant > 2 and self.appraiser.seen[n].printed.origins for n in numbers(link.tree) if n in self.appraiser.seen)
                 self.origins = ruling.origins
                 drift = "" if link.gives(true) else f", so early rounding moved it by {brief(link.value - true, 2)}" if link.number else ""
                 outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)} before any rounding{drift}", label, true)
             case Verdict.CARRIED:
                 self.origins = ruling.origins
+                if self.blamed:
+                    working, number, name, value = self.blamed
+                    outcome.report(working, Verdict.SLIP, f"this is used as {the(name)}, which is {shown(value)}, not {spell(number)}", name, value)
+                    outcome.entries.append(Entry(number.value, number.value, abs(value), ruling.origins, name))
+                    self.blamed = None
                 outcome.carried(side.raw, ruling.origins, label, true)
             case Verdict.UNCHECKED:
                 self.origins |= {here}
@@ -379,10 +410,11 @@ class Chain:
         if link.number and link.number.unit and isinstance(should, Fraction) and (meant or worked):
             intended = (meant[0].value / link.number.unit + Fraction(1, 2)).__floor__() * link.number.unit
             self.outcome.entries.append(Entry(intended, meant[0].value, self.true, meant[0].origins, self.label))
+        self.sound_origins = self.origins
         self.origins = (self.origins if worked else CLEAN) | {Origin(at.start, at.end)}
 
     def _advance(self, link: Written, sound: bool) -> None:
-        parts = self.appraiser.subexpressions(link.tree)
+        parts = [] if link.number else self.appraiser.subexpressions(link.tree)
         if self.origins and not link.number:
             for number in numbers(link.tree):
                 if number in self.appraiser.unexplained and number.significant > 2:
@@ -397,7 +429,7 @@ class Chain:
     def _remember(self, last: Written, head: str) -> None:
         entries, true = self.outcome.entries, self.true
         if last.number or lone(last.tree) is not None or (is_numeric(last.tree) and len(numbers(last.tree)) == 2 and is_op(signed(last.tree)[1], "div", "frac")):
-            entries.append(Entry(last.value, self.source, true, self.origins, self.label))
+            entries.append(Entry(last.value, self.source, true, self.origins, self.label if self.target is not None or self.scope.states else ""))
         if last.number is None and is_numeric(last.tree):
             entries += [Entry(o.value, o.value, true, self.origins, self.label, written=False) for o in last.worth.faithful[2::-1]]
         if last.number is None and (is_numeric(last.tree) or self.target is None):

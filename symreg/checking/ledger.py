@@ -34,6 +34,7 @@ class Entry:
     origins: Origins = CLEAN
     label: str = ""  # set for a result that prose may restate
     written: bool = True  # False for a value that the working implies, such as the total of a column
+    given: bool = False  # a value of the data, or a cell of a table that was checked against it
 
 
 def size(value: Any) -> float:
@@ -64,6 +65,10 @@ class Ledger:
     def standing_for(self, true: Value) -> list[Entry]:
         """What the author has had in the place of a true value, latest first. Two names for one number share them."""
         return self._deviating.get(signature(true), [])[:-7:-1] if self.version else []
+
+    def vouches_for(self, number: Number) -> bool:
+        """Whether a number was written as a named quantity, or is one of the data."""
+        return any(entry.label or entry.given for entry in self._written.get(number.value, ()))
 
     def sources(self, number: Number) -> Iterator[Entry]:
         """The entries that a number may have been copied from, latest first, and then those it may be rounded from."""

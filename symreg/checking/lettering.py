@@ -4,8 +4,9 @@ import re
 from fractions import Fraction
 
 from symreg.checking import vocabulary
-from symreg.checking.keys import Key, Model, N, Penalty, coefficient, linear
+from symreg.checking.keys import Key, Model, N, Penalty, Term, coefficient, linear
 from symreg.checking.scope import Scope
+from symreg.checking.trees import free_columns
 from symreg.reading.tree import Name
 
 _UNPENALISED = re.compile(r"(?i)ols|ls\b")
@@ -41,14 +42,25 @@ def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
     if model.is_line and {model.response, *model.predictors} == {"x", "y"} and vocabulary.X_ON_Y.search(scope.page.source.text):
         other = linear(model.predictors[0], model.response)
         keys.append(coefficient(other, other.terms[bool(term)]))
-    return keys, True
+    return keys + _coded(model, term, scope), True
+
+
+def _coded(model: Model, term: Term, scope: Scope) -> list[Key]:
+    """After u = (x − 55)/5 or Y = ln y, the same letters may be those of the fit in the new columns."""
+    derived = scope.world.derived
+    if len(model.predictors) != 1 or not derived:
+        return []
+    sources = {name: free_columns(tree) for name, tree in derived.items()}
+    xs, ys = ([own, *(name for name, of in sources.items() if of == {own})][:3] for own in "xy")
+    others = (model._replace(response=y, terms=tuple((x,) * len(each) for each in model.terms)) for x in xs for y in ys)
+    return [coefficient(other, other.terms[model.terms.index(term)]) for other in others if other != model]
 
 
 def _unexplained(name: Name, scope: Scope) -> list[Key]:
     model = scope.model
     if len(name.base) > 1 or (name.subscript and not (scope.page.penalised or scope.page.iterative)):
         return []
-    taken = {term for letter, (owner, term) in scope.letters.items() if owner == model and len(letter) == 1}
+    taken = {term for letter, (owner, term) in scope.letters.items() if owner == model._replace(penalty=None) and len(letter) == 1}
     order = [vocabulary.INTERCEPT_LETTERS.find(name.base), vocabulary.SLOPE_LETTERS.find(name.base)]
     if name.base == "b" and "m" in scope.page.names or name.base == "b" and "w" in scope.page.names:
         order = [0, 1]
@@ -59,11 +71,15 @@ def _unexplained(name: Name, scope: Scope) -> list[Key]:
     if name.base in ("β", "θ", "w", "B") and (len(model.terms) > 2 or f"{name.base}_1" in scope.page.names):
         ranked = [] if len(model.terms) > 2 or name.base != "β" else ranked
     keys = [coefficient(each, term) for _, term in ranked if term not in taken for each in _penalties(model, name.subscript, scope)]
-    return [*keys, N] if name.text == "m" else keys
+    keys += [key for _, term in ranked if term not in taken for key in _coded(model, term, scope)]
+    if name.text == "m":  # also the number of examples
+        return [N, *keys] if scope.letters or {"θ", "θ_0", "θ_1", "w", "w_1"} & scope.page.names else [*keys, N]
+    return keys
 
 
 def _penalties(model: Model, qualifier: str, scope: Scope) -> list[Model]:
     """On a page about penalties a letter may be the penalised estimate or the plain one, until a word says which."""
+    model = model if scope.states else model._replace(penalty=None)
     if not scope.page.penalised or _UNPENALISED.search(qualifier) or scope.states:
         return [model]
     strength = scope.strength

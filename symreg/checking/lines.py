@@ -11,7 +11,7 @@ from symreg.checking.models import log_model, variable, with_log_columns
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scalars import judge_value
 from symreg.checking.scope import Scope
-from symreg.checking.trees import collect, column, exact, factors_of, minus, over, plus, ref
+from symreg.checking.trees import collect, column, exact, factors_of, minus, over, plus, ref, unknown_names
 from symreg.reading.tree import Apply, Node, Number, apply, bare, is_op, lone, signed
 
 
@@ -22,7 +22,7 @@ def coefficients(left: Node, right: Node, response: str, scope: Scope) -> dict[T
     if variable(bare(left)) == response or found is None:
         return found
     other = collect(left, variable)
-    if other is None or set(other) - {(), (response,)} or (response,) not in other:
+    if other is None or set(other) - {(), (response,)} or (response,) not in other or unknown_names(left):
         return None
     if () in other:
         sign, constant = signed(other[()])
@@ -83,7 +83,7 @@ def switch_to(model: Model, scope: Scope) -> None:
     """Go on with another model. The letters of a straight line keep their places."""
     old = scope.model
     scope.adopt(model)
-    if old.is_line and model.is_line and {old.response, *old.predictors} == {model.response, *model.predictors}:
+    if len(old.terms) == len(model.terms) and len(old.predictors) == 1:
         for letter, (owner, term) in scope.letters.items():
             if owner == old:
                 scope.letters[letter] = model, model.terms[old.terms.index(term)]

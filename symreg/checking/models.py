@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from symreg.checking import vocabulary
 from symreg.checking.arithmetic import Undecided
-from symreg.checking.binding import Binder
+from symreg.checking.binding import Binder, losses
 from symreg.checking.keys import STRENGTH, Column, Model, Penalty, Ref, Term, coefficient, in_order
 from symreg.checking.lettering import letter_of
 from symreg.checking.scope import Scope
@@ -56,13 +57,15 @@ def response_of(head: Node, scope: Scope) -> str | None:
         if name is not head and name.base in ("logit", "ln", "log"):
             return "y"
         own = scope.names.get(name.base)
+        if name.subscript and name.text in scope.names and not isinstance(scope.names[name.text], Column):
+            return None
         if isinstance(own, Column):
             return own.name
         called = name is not head and (binder.predicts(name) or name.base in "yY") and len(arguments(head, "beside")) == 2
         if name is head and (known := binder.column_named(name.base)) and (not name.subscript[:1].isdigit() or known == "y"):
             return known
         wordy = re.fullmatch(vocabulary.PREDICTION_NAMES, name.base) or (len(name.base) > 2 and name.accent == HAT)
-        if called or (name is head and (wordy or name.base in ("μ", "h") or (scope.page.logistic and name.base in ("z", "η", "logit")))):
+        if called or (name is head and (wordy or name.base in ("μ", "h") or (scope.page.logistic and name.base in ("z", "η", "logit", "p", "P", "π")))):
             return "y"
         return None
     if scope.page.logistic and is_op(head, "ln", "log") and any(is_op(node, "div", "frac") for node in head.walk()):
@@ -205,5 +208,18 @@ def read_penalty(objective: Node, scope: Scope) -> None:
         scope.penalised = model._replace(penalty=penalty)
 
 
-def line_in(trees: list[Node]) -> Node:
-    return minus(*trees)
+def recognised_loss(objective: Node, scope: Scope) -> str:
+    """What an objective is, if it is the squared error or a usual multiple of it, with or without a penalty."""
+    unpenalised = rewrite(objective, lambda n: Number(0, 0, Fraction(0)) if isinstance(n, Ref) and n.key == STRENGTH else n)
+    unpenalised = rewrite(unpenalised, lambda n: Ref(0, 0, coefficient(scope.model, n.key.at)) if isinstance(n, Ref) and n.key.kind == "estimate" else n)
+    worlds = [Probe(scope.world, free=True)]
+    if scope.world.size:  # it may be written out in the data's own numbers
+        worlds.append(Probe(scope.world, scope.world.size, free=True))
+        worlds[-1].columns = dict(scope.world.columns)
+    for world, loss in product(worlds, losses(scope.model, {})):
+        try:
+            if agree(unpenalised, loss, world):
+                return "the usual loss" if scope.model.logistic else "the squared error" + ", with a penalty" * (STRENGTH in [getattr(n, "key", None) for n in objective.walk()])
+        except Undecided:
+            continue
+    return ""

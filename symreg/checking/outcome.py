@@ -38,6 +38,8 @@ class Outcome:
     effects: list[Callable[[], Any]] = field(default_factory=list)
     unfinished: Unfinished | None = None
     misfit: bool = False  # it is not the quantity that it was taken for
+    identified: bool = False  # a formula has shown what the name means
+    refuted: bool = False  # as a formula
     assumed: bool = False  # nothing was known of the quantity, so its value was taken as given
     gap: Fraction = Fraction(0)  # by how much, relative to its size
 
@@ -55,6 +57,8 @@ class Outcome:
         self.parts += other.parts
         self.effects += other.effects
         self.misfit |= other.misfit
+        self.refuted |= other.refuted
+        self.identified |= other.identified
         self.assumed |= other.assumed
         self.gap += other.gap
         return self

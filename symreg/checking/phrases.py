@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from symreg.checking import vocabulary
 from symreg.checking.binding import Binder
 from symreg.checking.givens import key_of
-from symreg.checking.keys import N, Ref, label, statistic
+from symreg.checking.keys import Key, N, Ref, label
 from symreg.checking.outcome import Side
 from symreg.checking.scope import Scope
 from symreg.checking.trees import estimates_in, free_columns, is_numeric, over, ref, total, unknown_names
@@ -43,6 +43,13 @@ def named_in_words(statement: Statement, sides: Sequence[Side], binder: Binder) 
             target = total(sides[0].tree) if aggregate[1] else over(total(sides[0].tree), ref(N))
             key = key_of(target, scope.world)
             return (target if aggregate[1] or not key else ref(key)), label(key) if key else f"mean of {spell(head)}", sides[1:]
+    if len(sides) > 1 and re.search(r"\badj(?:usted|\.)?[ -]*$", lead) and re.fullmatch("[Rr](?:²|₂)", spell(head)):
+        return ref(Key("adjusted_r_squared", scope.model)), "adjusted R²", sides[1:]
+    if len(sides) > 1 and isinstance(head, Name) and not head.subscript and head.base.lower() in ("df", "ss", "ms"):
+        source = re.search(r"(\w+)\W*$", statement.remark or lead)
+        if source and (found := binder.symbol(f"{head.base}_{source[1]}")) is not None:
+            binder.unsure = False
+            return found, _name(found, lead), sides[1:]
     wordy = isinstance(head, Name) and (len(head.base) > 2 or head.base in ("t", "F")) and len(sides) > 1 and not vocabulary.is_symbol(head.base)
     if wordy or (len(sides) > 1 and isinstance(head, Name) and (unknown_names(sides[0].tree) or free_columns(sides[0].tree))):
         own = in_lower_case(statement.lead + spell(head), scope)
@@ -75,4 +82,4 @@ def _target(words: str, binder: Binder) -> Node | None:
 
 
 def _name(target: Node, words: str) -> str:
-    return label(target.key) if isinstance(target, Ref) else " ".join(words.split()[-2:])
+    return label(target.key) if isinstance(target, Ref) else re.sub(r"^(?:the|a|an|of|and|is) ", "", " ".join(words.split()[-3:]))

@@ -7,7 +7,7 @@ from typing import Any
 from symreg.checking.arithmetic import Misshapen, Undecided
 from symreg.checking.keys import Column, Model, N, Ref
 from symreg.checking.scope import Scope
-from symreg.checking.trees import exact, minus, ref, squared
+from symreg.checking.trees import estimates_in, exact, minus, ref, squared
 from symreg.checking.wording import brief, shown
 from symreg.checking.world import Probe, agree
 from symreg.reading.tree import Apply, Node, Number, is_op, numbers, rewrite
@@ -34,11 +34,19 @@ def identity(a: Node, b: Node, scope: Scope, free: bool = False) -> Holds | None
             return Holds(_proved(left, right, scope, free), f"n = {n}")
     if isinstance(a, Ref) and a.key.kind == "r" and is_op(b, "sqrt") and agree(squared(a), squared(b), scope.probe(free)):
         return Holds(_proved(squared(a), squared(b), scope, free), "the root takes the sign of the slope")
-    if scope.page.centred and not scope.world.size:
+    if scope.page.centred and not scope.world.size and estimates_in(minus(a, b)):
         for centred in (scope.model.predictors, (*scope.model.predictors, scope.model.response)):
             if agree(a, b, Probe(scope.world, free=free, centred=centred)):
                 return Holds(_proved(a, b, scope, free, centred), " and ".join(f"Σ{name} = 0" for name in centred))
     return None
+
+
+def is_always(a: Node, b: Node, scope: Scope) -> bool:
+    """Whether two trees agree on made-up data, as Σ(x − x̄) and 0 do."""
+    try:
+        return agree(a, b, scope.probe(False))
+    except Undecided:
+        return False
 
 
 def _sizes(a: Node, b: Node, scope: Scope) -> list[Fraction]:

@@ -4,14 +4,15 @@ import operator
 import re
 from fractions import Fraction
 
-from symreg.checking import senses, vocabulary
+from symreg.checking import blame, senses, vocabulary
 from symreg.checking.arithmetic import Undecided, rounds, same
 from symreg.checking.binding import Binder
 from symreg.checking.findings import Verdict
-from symreg.checking.ledger import CLEAN
+from symreg.checking.keys import N, linear
+from symreg.checking.ledger import CLEAN, could_be
 from symreg.checking.outcome import Outcome
 from symreg.checking.scope import Scope
-from symreg.checking.trees import is_numeric, unknown_names
+from symreg.checking.trees import is_numeric, ref, unknown_names
 from symreg.checking.wording import shown, the
 from symreg.reading.spell import spell
 from symreg.reading.statements import Passage, Statement
@@ -21,6 +22,7 @@ COMPARISONS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": op
 _LEVEL = re.compile(r"(\d\d?(?:[.,]\d)?) ?(?:%|percent)(?! of)")
 _REFERENCE = re.compile(r"(?i)(?:step|section|figure|fig\.|table|chapter|example|exercise|problem|question|equation|eq\.|part|page|unit)\s*\(?$")
 _COUNTS = re.compile(r"\b([kp])\W{1,3}(?:is |be )?(?:the )?(?:number|count) of (?:(param|coeff)|indep|predict|explan|regressor|feature)")
+_STATED = re.compile(r"(?:[:=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
 _RULE = re.compile(r"(?i)\b(?:if|when|whenever|unless|rule|region|would|whether|otherwise|or)\b|\?")
@@ -38,6 +40,13 @@ def read_settings(passage: Passage, scope: Scope) -> None:
     if level := re.search(r"(?i)(0?\.\d\d?) (?:significance|level)|(?:significance|level)(?: level)? (?:of |is )?(0?\.\d\d?)\b", text):
         value = Fraction(level[1] or level[2])
         scope.levels.append(max(value, 1 - value))
+    if (count := vocabulary.PREDICTOR_COUNT.search(text)) and not (scope.world.size or scope.letters or scope.claimed):
+        word = count[1].lower()
+        scope.adopt(linear("y", *(f"x{j + 1}" for j in range(int(word) if word.isdigit() else vocabulary.NUMBER_WORDS.index(word)))))
+    if (size := vocabulary.SAMPLE_SIZE.search(text)) and not scope.world.knows(ref(N)) and not scope.claimed:
+        scope.world.give(N, Fraction(size[1]))
+    if scope.page.iterative and (rate := vocabulary.RATE.search(text)):
+        scope.rate = Fraction(rate[1])
     if counted := _COUNTS.search(text):
         scope.names[counted[1]] = senses.trees_for("parameters" if counted[2] else "predictors", scope)[0]
     scope.mentioned.extend(Fraction(k) for k, word in enumerate(vocabulary.NUMBER_WORDS) if k > 1 and f" {word} " in text)
@@ -51,9 +60,11 @@ def restatement(statement: Statement, scope: Scope) -> Outcome:
         if not isinstance(number, Number) or _REFERENCE.search(statement.lead):
             continue
         scope.mentioned.append(lone(tree) or Fraction(0))
-        if not (number.decimal or number.significant > 2) or (number.percent and number.value in scope.levels):
+        stated = number.significant > 1 and (number.percent or _STATED.search(statement.lead))
+        if not (number.decimal or number.significant > 2 or stated) or (number.percent and number.value in scope.levels):
             continue
-        entries = [entry for entry in scope.ledger.sources(number) if entry.label and isinstance(entry.true, Fraction)]
+        entries = [entry for entry in scope.ledger.sources(number) if not entry.given and isinstance(entry.true, Fraction)]
+        entries = [e for e in entries if e.label or e.origins or (number.decimal and e.written)] if scope.claimed or scope.ledger.version else []
         right = next((entry for entry in entries if rounds(number.value, number, abs(entry.true))), None)
         if entry := right or next(iter(entries), None):
             if entry.origins and not right:
@@ -63,7 +74,15 @@ def restatement(statement: Statement, scope: Scope) -> Outcome:
                 outcome.report(tree, verdict, f"it repeats {the(entry.label)}, which is {shown(entry.true)}", entry.label, entry.true)
         elif number.decimal and scope.claimed and vocabulary.PREDICTS.search(statement.lead[-60:]):
             outcome.absorb(_prediction(tree, number, scope))
+        elif scope.world.size and _STATED.search(statement.lead) and (usual := _usual_value(number, scope)):
+            outcome.report(tree, Verdict.CORRECT if abs(usual[1]) == number.value else Verdict.ROUNDED, f"this is {the(usual[0])}, {shown(usual[1])}", *usual)
+        else:
+            scope.doubt([number.value], tree if _STATED.search(statement.lead) else None)
     return outcome
+
+
+def _usual_value(number: Number, scope: Scope) -> tuple[str, Fraction] | None:
+    return next(((name, value) for name, value in blame.usual_values(scope) if could_be(number, value)), None)
 
 
 def _prediction(tree: Node, number: Number, scope: Scope) -> Outcome:

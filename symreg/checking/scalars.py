@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symreg.checking import equations, givens
+from symreg.checking import equations, givens, proofs
 from symreg.checking.findings import Answer, Verdict
 from symreg.checking.judge import Chain
 from symreg.checking.keys import Key, Ref
@@ -21,7 +21,7 @@ def judge_value(
         return Outcome(scope)
     key = givens.key_of(target, scope.world) if target is not None and not scope.world.size else getattr(target, "key", None)
     stated = lone(sides[0].tree) if len(sides) == 1 else None
-    if key and stated is not None and not scope.world.size and key not in scope.claimed and not scope.world.is_implied(key) and not (stated == 0 and target and estimates_in(target) and not isinstance(target, Ref)):
+    if key and stated is not None and not scope.world.size and key not in scope.claimed and not scope.world.is_implied(key) and not _is_a_condition(target, sides[0].tree, scope):
         if strict:
             return _given(key, stated, sides[0].tree, scope)
         return Outcome(scope)
@@ -31,6 +31,13 @@ def judge_value(
     if remember:
         keep_result(outcome, chain, key, lone(sides[-1].tree))
     return outcome
+
+
+def _is_a_condition(target: Node | None, value: Node, scope: Scope) -> bool:
+    """Σe = 0 and Σ(x − x̄) = 0 are claims about any data, and not values given for this data."""
+    if target is None or isinstance(target, Ref):
+        return False
+    return bool(lone(value) == 0 and estimates_in(target)) or proofs.is_always(target, value, scope)
 
 
 def keep_result(outcome: Outcome, chain: Chain, key: Key | None, written: Fraction | None) -> None:

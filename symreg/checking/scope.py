@@ -1,6 +1,7 @@
 """Everything that one exercise has established so far: its data, its model, its names and its author's values."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -79,8 +80,9 @@ class Scope:
     strength: Fraction | None = None
     states: list[dict[Key, Fraction]] = field(default_factory=list)  # coefficients that are iterated, latest last
     updated: set[Key] = field(default_factory=set)  # in the step under way
+    rate: Fraction | None = None
+    gradients: dict[Key, Fraction] = field(default_factory=dict)  # true values of those worked out for the next update
     pointed: int = 0  # where the page last named a value of x
-    doubts: list[Origins] = field(default_factory=list)
     points: list[dict[str, Fraction]] = field(default_factory=list)  # values of x that the page has named, latest last
     mentioned: deque[Fraction] = field(default_factory=lambda: deque(maxlen=8))
     levels: list[Fraction] = field(default_factory=list)
@@ -90,8 +92,11 @@ class Scope:
     formulas: dict[Key, Node] = field(default_factory=dict)
     miscopied: tuple[World, Origins] | None = None  # the data as the author copied it
     rounded_givens: dict[Key, Number] = field(default_factory=dict)
+    spelled: dict[Key, str] = field(default_factory=dict)  # the letter under which each quantity was first given a value
+    confirmed: set[Key] = field(default_factory=set)  # worked out to a number already
+    special: bool = False  # the page assumes something of its data, or leaves its model open
     claimed: set[Key] = field(default_factory=set)
-    unread: set[Fraction] = field(default_factory=set)  # numbers on lines that were not understood
+    unvouched: dict[Fraction, Node | None] = field(default_factory=dict)  # numbers not tied to a quantity, and their working
     parts: deque[list[Worth]] = field(default_factory=lambda: deque(maxlen=2))
     unfinished: Unfinished | None = None
     answers: dict[str, Answer] = field(default_factory=dict)
@@ -127,6 +132,10 @@ class Scope:
         if stamp not in self._probes:
             self._probes[stamp] = Probe(self.world, free=free)
         return self._probes[stamp]
+
+    def doubt(self, values: Iterable[Fraction], working: Node | None = None) -> None:
+        for value in values:
+            self.unvouched.setdefault(abs(value), working)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
 
+from symreg.checking import vocabulary
 from symreg.checking.arithmetic import Undecided
 from symreg.checking.keys import DATA_KINDS, Column, Key, Model, N, coefficient, linear, statistic
 from symreg.checking.scope import Scope
-from symreg.checking.trees import column, exact, fitted, free_columns, minus, over, plus, ref, residual, times, total
+from symreg.checking.trees import column, deviation, exact, fitted, free_columns, minus, over, plus, ref, residual, squared, times, total
 from symreg.reading.tree import Apply, Node, apply
 
 _USUAL_LEVELS = (Fraction(95, 100), Fraction(99, 100), Fraction(90, 100))
@@ -28,6 +29,14 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
             return [ref(statistic(sense, *columns))]
         case "sum_of_squares":
             return [ref(statistic("sum", *pair))]
+        case "sum_of_products":
+            return [ref(statistic("sum", *pair))]
+        case "scatter_x" | "scatter_y" | "sum_of_squares_x":
+            return [ref(statistic("scatter" if sense[1] == "c" else "sum", *[pair[sense[-1] == "y"]] * 2))]
+        case "numerator" | "denominator":
+            sxx, sxy, syy = (ref(statistic("scatter", pair[j], pair[k])) for j, k in ((0, 0), (0, 1), (1, 1)))
+            parts = [sxy] if sense == "numerator" else [sxx, apply("sqrt", times(sxx, syy))]
+            return [*parts, *(times(ref(N), part) for part in parts)]
         case "n_scatter":
             return [times(ref(N), ref(statistic("scatter", *pair)))]
         case "root_scatter":
@@ -89,6 +98,8 @@ def critical_values(letter: str, scope: Scope, written: str = "") -> Iterator[No
         stated = Fraction(digits[0][:30]) / (100 if "%" in probability else 1)
         alphas = [min(stated, 1 - stated)]
     shares = (2,) if probability.endswith("/2") else (1,) if letter == "f" else (1, 2) if digits else (2, 1)
+    if not digits and letter != "f" and "α" not in written and not vocabulary.ONE_SIDED.search(scope.page.source.text):
+        shares = (2,)
     kinds = {"t": ["df_residual"], "z": [], "f": ["df_regression", "df_residual"]}[letter]
     degrees: list[Node] = [ref(Key(kind, scope.model)) for kind in kinds]
     if len(whole) == len(kinds):
@@ -159,3 +170,16 @@ def intervals(scope: Scope) -> Iterator[tuple[Node, Node, Node, str]]:
 
 def interval_ends(centre: Node, multiplier: Node, error: Node) -> list[Node]:
     return [minus(centre, times(multiplier, error)), plus(centre, times(multiplier, error))]
+
+
+def usual_columns(scope: Scope) -> Iterator[Node]:
+    """What a working column may be when its header does not say."""
+    model, line = scope.model, scope.line
+    x, y = line.predictors[0], line.response
+    state = scope.states[-1] if scope.states else None
+    estimate, error = fitted(model, column, state), residual(model, state)
+    explained = minus(estimate, ref(Key("mean", None, (y,))))
+    yield from (estimate, error, squared(error), apply("neg", error), apply("abs", error))
+    yield from (times(column(x), column(y)), squared(column(x)), squared(column(y)), deviation(x), deviation(y))
+    yield from (times(deviation(x), deviation(y)), squared(deviation(x)), squared(deviation(y)), explained, squared(explained))
+    yield from (column(x), column(y))

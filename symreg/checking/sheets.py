@@ -1,11 +1,12 @@
 """A table put the usual way up: a header for each column, the rows of the body, and the rows of totals or means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symreg.reading.page import Cell, Table
-from symreg.reading.tree import lone, numbers, signed
+from symreg.reading.statements import Link
+from symreg.reading.tree import arguments, is_op, lone, numbers, signed
 
 _TOTAL = re.compile(r"(?i)\W*(?:column |grand )?(?:Σ\W*$|sums?\b|totals?\b|suma?\b|summe|jumlah|soma|somme|tổng|合计)")
 _MEAN = re.compile(r"(?i)\W*(?:means?|averages?|avg|media|mittel\w*|rata-rata)\b")
@@ -70,7 +71,19 @@ def sheet(table: Table) -> Sheet:
     if len(body) > 3 and not totals and _is_total(body[-1], body[:-1]):
         totals.append(body.pop())
     partial = any(cell.text in ("…", "⋮") for row in rows[1:] for cell in row)
-    return Sheet(table.start, rows[0], tuple(body), tuple(totals), tuple(means), partial)
+    return Sheet(table.start, tuple(map(_without_unit, rows[0])), tuple(body), tuple(totals), tuple(means), partial)
+
+
+def _without_unit(cell: Cell) -> Cell:
+    """The headers `x (mg/L)` and `Price in k (x)` both name x."""
+    statements = []
+    for statement in cell.statements:
+        factors = arguments(statement.trees[0], "beside")
+        lettered = [part for part in factors if any(getattr(node, "base", "") in ("x", "y", "X", "Y") for node in part.walk())]
+        if len(factors) == 2 and is_op(factors[1], "group", "tuple") and " (" in cell.text and len(lettered) < 2:
+            statement = replace(statement, links=(Link("", (lettered or factors)[0]), *statement.links[1:]))
+        statements.append(statement)
+    return replace(cell, statements=tuple(statements))
 
 
 def _rectangle(rows: tuple[tuple[Cell, ...], ...]) -> list[tuple[Cell, ...]]:

@@ -37,7 +37,7 @@ from symreg.checking.trees import (
 from symreg.reading.page import Cell
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Statement
-from symreg.reading.tree import Name, Node, apply, bare, is_op, rewrite
+from symreg.reading.tree import Name, Node, apply, arguments, bare, is_op, rewrite
 
 if TYPE_CHECKING:
     from symreg.checking.interpreter import Interpreter
@@ -112,11 +112,11 @@ class Working:
             return [column(name)]
         if values and all(b - a == 1 for a, b in zip(values, values[1:], strict=False)) and not is_worked(cell):
             return []
-        return list(_usual_columns(scope)) if scope.world.size and any(sides_in(row[j], Binder(scope)) for row in self.sheet.body) else []
+        return list(senses.usual_columns(scope)) if scope.world.size and any(sides_in(row[j], Binder(scope)) for row in self.sheet.body) else []
 
     def _bound(self, statement: Statement, binder: Binder) -> Iterator[Node]:
         for tree in statement.trees:
-            bound = binder.bind(bare(tree).args[0] if is_op(bare(tree), "tuple") else tree)  # type: ignore[attr-defined]
+            bound = binder.bind(arguments(bare(tree), "tuple")[0], in_sum=True)
             if not unknown_names(bound) and free_columns(bound) and not is_op(bound, "unread"):
                 yield bare(bound)
                 return
@@ -150,7 +150,7 @@ class Working:
                 judged.findings = []  # the data itself is given, not claimed
             outcome.absorb(judged)
         outcome.parts = []
-        outcome.entries = [replace(entry, label="") for entry in outcome.entries]
+        outcome.entries = [replace(entry, label="", given=True) for entry in outcome.entries]
         return outcome
 
     def _totals(self, j: int, formula: Node, rows: Sequence[object]) -> None:
@@ -180,9 +180,15 @@ class Working:
         cells = [sides_in(row[j], Binder(scope)) for row in self.sheet.body]
         if all(cells) and all(scope.world.knows(sides[-1].tree) for sides in cells):
             printed = [scope.world.evaluate(sides[-1].tree) for sides in cells]
-            behind = [e.origins for k in range(scope.world.size) for e in scope.ledger.standing_for(scope.world.evaluate(formula, k))[:1] if e.value in printed]
-            value = sum(printed, Fraction(0))
-            scope.ledger.record([Entry(value, value, scope.world.evaluate(summed), CLEAN.union(*behind), written=False)])
+            stated = [scope.ledger.standing_for(scope.world.evaluate(formula, k)) for k in range(len(printed))]
+            behind = [next((e.origins for e in entries if e.value == cell), CLEAN) for entries, cell in zip(stated, printed, strict=True)]
+            value, true = sum(printed, Fraction(0)), scope.world.evaluate(summed)
+            for k in [k for k, origins in enumerate(behind) if origins][:4]:  # the author may have added up what was meant
+                others = CLEAN.union(*behind[:k], *behind[k + 1 :])
+                cell = scope.world.evaluate(formula, k)
+                meant = next((e.value for e in scope.ledger.standing_for(cell) if e.origins != behind[k] and e.written), cell)
+                scope.ledger.record([Entry(value - printed[k] + meant, value - printed[k] + meant, true, others, written=False)])
+            scope.ledger.record([Entry(value, value, true, CLEAN.union(*behind), written=False)])
 
     def _added_up(self, j: int, cell: Cell, sides: list[Side], kind: str) -> None:
         if len(cell.statements[-1].links) > 1 and not is_op(cell.statements[-1].trees[0], "unread"):
@@ -207,7 +213,7 @@ class Working:
                 outcome = Outcome(scope)
                 outcome.unchecked(sides[0].raw, f"it is not clear how the column {_short(sheet.header[j])} is computed")
                 self.interpreter.keep(outcome)
-            scope.unread.update(value for side in sides if (value := value_of(cell)) is not None and is_worked(sheet.header[j]))
+            scope.doubt(value for side in sides if (value := value_of(cell)) is not None)
         for row in sheet.totals:
             if sides := sides_in(row[j], Binder(scope)):
                 self._added_up(j, row[j], sides, "Σ")
@@ -226,19 +232,6 @@ def _fewest_flaws(outcomes: Iterator[tuple[Outcome, Node]]) -> tuple[Outcome, No
         if not any(best[0].flaws[1:3]):
             break
     return best
-
-
-def _usual_columns(scope: Scope) -> Iterator[Node]:
-    """What a working column may be when its header does not say."""
-    model, line = scope.model, scope.line
-    x, y = line.predictors[0], line.response
-    state = scope.states[-1] if scope.states else None
-    estimate, error = fitted(model, column, state), residual(model, state)
-    explained = minus(estimate, ref(Key("mean", None, (y,))))
-    yield from (estimate, error, squared(error), apply("neg", error), apply("abs", error))
-    yield from (times(column(x), column(y)), squared(column(x)), squared(column(y)), deviation(x), deviation(y))
-    yield from (times(deviation(x), deviation(y)), squared(deviation(x)), squared(deviation(y)), explained, squared(explained))
-    yield from (column(x), column(y))
 
 
 def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:

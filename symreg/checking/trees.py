@@ -9,6 +9,7 @@ from symreg.checking.keys import Column, Key, Model, Ref, Term, coefficient, in_
 from symreg.checking.world import World
 from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bare, is_op, rewrite, signed
 
+_NOT_ARITHMETIC = ("sum", "unread", "t_quantile", "z_quantile", "f_quantile")
 State = Mapping[Key, Fraction]
 
 
@@ -100,6 +101,13 @@ def definitions(key: Key, world: World) -> Iterator[Node]:
         yield total(squared(minus(fitted(model), ref(statistic("mean", model.response)))))
     elif key.kind == "variance" and model:
         yield squared(ref(key._replace(kind="std_error")))
+    elif key.kind == "estimate" and model and (ridge := model.penalty) and ridge.strength is not None and not ridge.l1:
+        plain, size = model._replace(penalty=None), len(model.terms)
+        strength = ridge.strength * ridge.l2 * (world.size if ridge.per_row else 1)
+        diagonal = [exact(strength * (j == k and (bool(model.terms[j]) or ridge.on_intercept))) for j in range(size) for k in range(size)]
+        loaded = plus(ref(Key("gram", plain, model.terms)), Apply(0, 0, "matrix", tuple(diagonal), str(size)))
+        solution = times(apply("inv", loaded), ref(Key("moment", plain, model.terms)))
+        yield apply("entry", solution, detail=str(model.terms.index(key.at)))
     elif key.kind in ("estimate", "inverse_diagonal") and model and not (model.penalty or model.logistic):
         inverse, j = apply("inv", ref(Key("gram", model, model.terms))), model.terms.index(key.at)
         if len(model.terms) == 1:
@@ -124,7 +132,7 @@ def free_columns(tree: Node) -> set[str]:
 
 
 def is_numeric(tree: Node) -> bool:
-    return all(isinstance(node, Number | Apply) and not is_op(node, "sum", "unread") for node in tree.walk())
+    return all(isinstance(node, Number | Apply) and not is_op(node, *_NOT_ARITHMETIC) for node in tree.walk())
 
 
 def unknown_names(tree: Node) -> list[Name]:

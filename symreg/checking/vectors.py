@@ -7,13 +7,13 @@ from fractions import Fraction
 from symreg.checking import equations
 from symreg.checking.arithmetic import Matrix
 from symreg.checking.findings import Verdict
-from symreg.checking.keys import Ref, Term, in_order, statistic
+from symreg.checking.keys import N, Ref, Term, in_order, statistic
 from symreg.checking.ledger import CLEAN, Entry
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scalars import judge_value
 from symreg.checking.scope import Scope
 from symreg.checking.trees import components, estimates_in, is_numeric, ref
-from symreg.reading.tree import Apply, Node, bare, is_op
+from symreg.reading.tree import Apply, Node, apply, bare, is_op, lone
 
 
 def entries_of(target: Node, scope: Scope) -> tuple[list[Node], int] | None:
@@ -90,11 +90,23 @@ def judge_system(left: Side, right: Side, scope: Scope) -> Outcome | None:
     return outcome
 
 
+def give_inverse(target: Node, written: Node, scope: Scope) -> bool:
+    """A given (XᵀX)⁻¹ gives XᵀX."""
+    base = bare(target.args[0]) if isinstance(target, Apply) and target.op == "pow" and lone(target.args[1]) == -1 else None
+    sums = entries_of(base, scope) if isinstance(base, Ref) and base.key.kind == "gram" else None
+    if not sums or scope.world.knows(target) or not scope.world.knows(inverse := apply("inv", written)):
+        return False
+    for entry, value in zip(sums[0], scope.world.evaluate(inverse).entries, strict=False):
+        if isinstance(entry, Ref) and not scope.world.knows(entry):
+            scope.world.give(entry.key, value)
+    return True
+
+
 def size_model(tree: Node, scope: Scope) -> None:
     """With no data, a given XᵀX says how many coefficients there are."""
-    if isinstance(tree, Apply) and tree.op == "matrix" and not scope.world.size and len(tree.args) != len(scope.model.terms) or (
-        isinstance(tree, Apply) and tree.op == "matrix" and not scope.world.size and not scope.letters and not scope.world.givens
-    ):
+    tree = next((node for node in tree.walk() if is_op(node, "matrix")), tree)
+    unsettled = not scope.letters and not scope.models and not set(scope.world.givens) - {N}
+    if isinstance(tree, Apply) and tree.op == "matrix" and (len(tree.args) != len(scope.model.terms) or unsettled):
         intercept = any(f"{letter}_0" in scope.page.names for letter in "βθwb") or not (scope.page.penalised or scope.page.centred)
         count = len(tree.args) - intercept
         names = [("x",)] if count == 1 else [(f"x{j}",) for j in range(1, min(count, 8) + 1)]

@@ -58,7 +58,7 @@ SYMBOLS = (
     _usage(r"r|R|(?i:corr)", "correlation"),
     _usage(r"ρ", "correlation", firm=False),
     _usage(r"[Rr]_(?i:a|adj|adjusted)|R\u0304|(?i:adj_r)", "root_adjusted"),
-    _usage(r"(?i:r_?sq(?:uared)?|r_squared)", "r_squared"),
+    _usage(r"(?i:r[_-]?sq(?:uared?)?)", "r_squared"),
     _usage(r"[bβ]_?(?i:y[.,|]?x)", "y_on_x"),
     _usage(r"[bβ]_?(?i:x[.,|]?y)", "x_on_y"),
     _usage(rf"(?i:SS_?{_TOTAL}|TSS|SCT|SQT|JKT)", "sst"),
@@ -79,12 +79,12 @@ SYMBOLS = (
     _usage(r"(?i:df_?r)", "df_regression df_residual"),
     _usage(rf"(?i:df_?{_TOTAL})", "df_total"),
     _usage(r"(?i:df|dof|dk|gl)|ν", "df_residual df_regression ?df_total"),
+    _usage(r"SE|se|Se", "std_error s se_mean se_prediction", firm=False),
     _usage(rf"[sSσ]_?(?i:{_ERROR}|ε|u|y[.,|/]?x|est)|SEE|SER|RSE|(?i:se_(?:est|e|reg))", "s rmse", "s"),
     _usage(r"s|σ", "s rmse", "s", firm=False),
     _usage(rf"{_SE}_(?i:.*(?:pred|new|ind|forecast|ŷ|μ|mean|fit|y\u0302).*|f|p)", "se_mean se_prediction", firm=False),
     _usage(rf"{_SE}_{_OF}", "std_error"),
     _usage(r"(?:SE|se|[sS])_?(?P<j>[ab])", "std_error"),
-    _usage(r"SE|se|Se", "std_error s se_mean se_prediction", firm=False),
     _usage(rf"(?:(?i:var)|V)_{_OF}", "variance"),
     _usage(rf"[tT]_?{_CRITICAL}", "t_critical"),
     _usage(rf"F_?{_CRITICAL}", "f_critical"),
@@ -94,6 +94,7 @@ SYMBOLS = (
     _usage(r"[tT]", "t t_critical", firm=False),
     _usage(rf"[Ff]_?{_COMPUTED}", "f"),
     _usage(r"F", "f f_critical", firm=False),
+    _usage(r"(?i:y_intercept)", "intercept"),
     _usage(r"(?i:p_?val(?:ue)?|p-value)", "p_value"),
     _usage(r"[pP]", "p_value predictors parameters", firm=False),
     _usage(r"[kK]", "predictors parameters", "k", firm=False),
@@ -128,6 +129,10 @@ PHRASES = (
     _usage(rf"(?:mean|average|avg\.?)(?: value)? (?:of |for )?{_NAMED}|(?P<b>[xy]) \(?(?:mean|average)\)?", "mean"),
     _usage(rf"(?:sum|total) of (?:the )?squares of {_NAMED}", "sum_of_squares scatter", "sum of squares"),
     _usage(rf"(?:sum|total) (?:of )?(?:all )?{_NAMED}", "sum"),
+    _usage(r"sum of (?:the )?(?:cross[- ]?)?products(?: of (?:the )?deviations)?", "scatter sum_of_products", firm=False),
+    _usage(r"sum of (?:the )?squared deviations|sum of squares", "scatter_x scatter_y sum_of_squares_x", firm=False),
+    _usage(r"numerator|top", "numerator", firm=False),
+    _usage(r"denominator|bottom", "denominator", firm=False),
     _usage(r"number of (?:data )?(?:points|observations|pairs)|sample size", "n"),
     _usage(r"degrees of freedom", "df_residual df_regression df_total", firm=False),
     _usage(r"critical (?:t[- ]?)?value(?: of t)?|critical t|t[- ]?critical|table value|t[- ]table", "t_critical f_critical", firm=False),
@@ -149,9 +154,9 @@ LOSS_NAMES = r"[JLESQCFf]|(?i:loss|cost|error|sse|rss|ssr|mse|se)"
 FUNCTION_NAMES = r"[fgh]|h_[θw]|f_w,b|p|P|μ|E"
 
 PENALISED = re.compile(r"ridge|lasso|elastic.net|penal|regulari[sz]|shrink", re.IGNORECASE)
-ITERATIVE = re.compile(r"descent|ascent|learning.rate|step size|iteration|epoch|logistic|sigmoid|logit|odds", re.IGNORECASE)
-LOGISTIC = re.compile(r"logistic|sigmoid|logit|log.odds", re.IGNORECASE)
-CENTRED = re.compile(r"cent(?:e?red|ring|ering)|standardi[sz]ed|mean (?:zero|0)|zero.mean|deviation form", re.IGNORECASE)
+ITERATIVE = re.compile(r"descent|ascent|learning.rate|step size|iteration|epoch|logistic|sigmoid|logit|odds|log.loss|cross.entropy|\bsgd\b", re.IGNORECASE)
+LOGISTIC = re.compile(r"logistic|sigmoid|logit|log.odds|log.loss|cross.entropy", re.IGNORECASE)
+CENTRED = re.compile(r"cent(?:e?red|ring|ering)(?! sum| cross)|standardi[sz]ed|mean (?:zero|0)|zero.mean|deviation form", re.IGNORECASE)
 NO_INTERCEPT = re.compile(r"through the origin|no (?:intercept|constant|bias)|without (?:an? )?(?:intercept|constant|bias)", re.IGNORECASE)
 QUADRATIC = re.compile(r"parabola|quadratic|second.degree|degree (?:2|two)", re.IGNORECASE)
 X_ON_Y = re.compile(r"\bx (?:on|from|upon) y\b", re.IGNORECASE)
@@ -167,6 +172,19 @@ UNASSERTED = re.compile(
     r"|rather than|not|wrong(?:ly)?|incorrect\w*|mistak\w+|prints?|printed|claims?|claimed|says|textbook|answer key|true (?:line|model|value)s?"
     r"|e\.g|perfect)\b|\bH_?\{?[01aAo]\b",
     re.IGNORECASE,
+)
+# Words before a symbol that make it another quantity than the usual one.
+QUALIFIED = re.compile(
+    r"\b(?:partial|reduced|(?:un)?restricted|standardi[sz]ed|baseline|validation|test|uncent(?:e?red)|spearman'?s?|rank|pseudo|weighted"
+    r"|predicted|rescaled|original|old|initial|previous)[ -]\W*$",
+    re.IGNORECASE,
+)
+REVISED = re.compile(r"\b(?:correct(?:ed)?|new|revised|updated|adjusted)\W*$", re.IGNORECASE)
+RATE = re.compile(r"(?:learning.rate|step size|\blr)\W{0,3}(?:[αηγ] ?)?(?:of|is|=|:)? ?(\d?\.\d{1,9}|1)\b", re.IGNORECASE)
+ONE_SIDED = re.compile(r"one.(?:sided|tail)|(?:right|left|upper|lower).tail|H_?\{?[1aA₁ₐ].{0,30}(?:[<>]|\\[lg]t)", re.IGNORECASE)
+SAMPLE_SIZE = re.compile(r"\b(\d{1,6}) (?:observations|data points|pairs of)", re.IGNORECASE)
+PREDICTOR_COUNT = re.compile(
+    r"\b([2-9]|two|three|four|five|six)\W{0,2} (?:\w+ )?(?:independent variables|predictors|regressors|explanatory variables)", re.IGNORECASE
 )
 HYPOTHESIS = re.compile(r"\bH[_ ]?\{?[01aAo]\b|hypothes|\bnull\b|\balternative\b", re.IGNORECASE)
 PREDICTS = re.compile(r"predict|forecast|expect|estimat|fitted|project", re.IGNORECASE)

@@ -29,7 +29,7 @@ def _terminates(value: Fraction) -> bool:
 def sentence(text: str) -> str:
     """With a capital, unless it starts with a symbol."""
     first = text.split(" ")[0]
-    return (text[0].upper() + text[1:] if first.isalpha() and first.islower() and len(first) > 1 else text) + "."
+    return (text[0].upper() + text[1:] if first.isascii() and first.isalpha() and first.islower() and first not in ("df", "sx", "sy", "sxy") and len(first) > 1 else text) + "."
 
 
 def the(label: str) -> str:

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import prod
 
 from symreg.checking.arithmetic import Identity, Inexact, Matrix, Undecided, Value, operate, same, settled, signature
-from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, Term, coefficient, home, label, routes, statistic
+from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, Term, coefficient, home, label, routes, statistic, term_label
 from symreg.errors import InputError
 from symreg.fitting import solvers
 from symreg.formulas.catalogue import CATALOGUE
@@ -170,9 +170,9 @@ class World:
             case "design":
                 return Matrix.of(zip(*(self._term(term) for term in key.at), strict=True))
             case "gram" if model:
-                return Matrix.of((self._sum(model, a + b) for b in key.at) for a in key.at)
+                return operate("matrix", [self._sum(model, a + b) for a in key.at for b in key.at], str(len(key.at)))
             case "moment" if model:
-                return Matrix.of((self._sum(model, (*a, model.response)),) for a in key.at)
+                return operate("matrix", [self._sum(model, (*a, model.response)) for a in key.at], "1")
             case "p" if model:
                 return Fraction(sum(map(bool, model.terms)))
             case "x0":
@@ -218,8 +218,8 @@ class World:
     def _solve(self, model: Model) -> list[Fraction]:
         if model.logistic:
             return self._maximum_likelihood(model)
-        gram = self.value(Key("gram", model, model.terms)).rows
-        moment = self.value(Key("moment", model, model.terms)).entries
+        gram = _rows(self.value(Key("gram", model, model.terms)))
+        moment = [row[0] for row in _rows(self.value(Key("moment", model, model.terms)))]
         solution = None
         if penalty := model.penalty:
             scale = self.value(STRENGTH) if penalty.strength is None else penalty.strength
@@ -236,7 +236,7 @@ class World:
     def _maximum_likelihood(self, model: Model) -> list[Fraction]:
         from symreg.fitting import fit
 
-        columns = {str(term): self._term(term) for term in model.terms if term}
+        columns = {term_label(term): self._term(term) for term in model.terms if term}
         try:
             fitted = fit(columns, self.column(model.response), model="logistic", intercept=() in model.terms)
         except InputError as error:

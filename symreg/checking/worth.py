@@ -113,7 +113,7 @@ class Appraiser:
             worth = parts[0] if op == "group" else combine(lambda values: operate(op, values, detail), parts)
             if op == "t_quantile":
                 worth = worth.widened(_from_a_short_table(parts[0].true.value, parts[1].true.value))
-            if self.ledger.version and op != "group" and (op.endswith("quantile") or not is_numeric(tree)):
+            if self.ledger.version and op != "group" and not is_numeric(tree):
                 worth = self._stated(worth)
         self.seen[tree] = worth
         return worth
@@ -121,7 +121,9 @@ class Appraiser:
     def _number(self, number: Number) -> Worth:
         if not number.unit:
             return Worth.exactly(number.value)
-        sources = [*self._from_parts(number), *islice(self.ledger.sources(number), 6)]
+        earlier = list(islice(self.ledger.sources(number), 6))
+        copied = [e for e in earlier[:1] if e.origins and e.written and abs(e.value) == number.value and number.significant > 2]
+        sources = [*copied, *self._from_parts(number), *earlier]
         if not sources:
             self.unexplained.add(number)
         sources = [entry for entry in sources if isinstance(entry.true, Fraction)]

@@ -25,7 +25,7 @@ def is_number(cell: Mapped) -> bool:
 def blocks(text: Mapped) -> Iterator[Mapped | Grid]:
     """The page as stretches of running text and grids of cells."""
     lines = text.split("\n")
-    finders: tuple[Callable[[list[Mapped], int], _Found], ...] = (_cell_a_line, _piped, _aligned, _rows, _one_line)
+    finders: tuple[Callable[[list[Mapped], int], _Found], ...] = (_cell_a_line, _piped, _ragged, _aligned, _rows, _one_line)
     offsets = [0]
     for line in lines:
         offsets.append(offsets[-1] + len(line.text) + 1)
@@ -113,6 +113,45 @@ def _aligned(lines: list[Mapped], k: int) -> _Found:
         if len(body) >= 3 and (header := _header(lines[k], len(body[0]), separator)):
             return [header, *body], end
     return None
+
+
+def _ragged(lines: list[Mapped], k: int) -> _Found:
+    """Columns set out with spaces, where some rows have gaps: each cell goes under the header that it stands below."""
+    if "  " not in lines[k].text.strip() or "\t" in lines[k].text or re.search(r"\d\s*$", lines[k].text.replace("^{2}", "")) and "=" in lines[k].text:
+        return None
+    spans = [m.span() for m in re.finditer(r"(?:Std\. |Sum |Mean |[Ftp] (?=v))?\S+" if "Estimate" in lines[k].text or "Sum Sq" in lines[k].text else r"\S+(?: \S+)*", lines[k].text)]
+    header = [lines[k].cut(*span) for span in spans]
+    if len(header) < 2 or any(map(is_number, header)) or any(len(cell.text) > 40 for cell in header):
+        return None
+    places = [_place(cell, lines[k]) for cell in header]
+    rows: list[dict[int, Mapped]] = []
+    end = k
+    for at, line in _following(lines, k + 1):
+        label = re.match(r"\s*(?:[^\s\d-]\S*(?: [^\s\d(-]\S*){0,3})?", line.text)
+        assert label
+        cells = [line.group(m) for m in re.finditer(r"(?:< ?)?[^\s*]+", line.text) if m.start() >= label.end()]
+        if not cells or "=" in line.text or not all(is_number(cell) or re.fullmatch(r"<.*|[?_]+|\(?[A-Za-z]\)|[\d.]+e-\d+", cell.text) for cell in cells):
+            break
+        row = {min(range(len(places)), key=lambda j: _distance(_place(cell, line), places[j])): cell for cell in cells}
+        if len(row) < len(cells):
+            return None
+        name = line.group(label).strip()
+        rows.append(row | ({-1 if 0 in row else 0: name} if name.text else {}))
+        end = at + 1
+    first = -any(-1 in row for row in rows)
+    if len(rows) < 2 or (len({len(row) for row in rows}) == 1 and not first and len(rows) > 2):
+        return None
+    blank = lines[k].cut(0, 0)
+    return [[blank] * -first + header, *([row.get(j, blank) for j in range(first, len(header))] for row in rows)], end
+
+
+def _place(cell: Mapped, line: Mapped) -> tuple[int, int]:
+    """The columns of the source that a cell takes up."""
+    return cell.starts[0] - line.starts[0], cell.ends[-1] - line.starts[0]
+
+
+def _distance(a: tuple[int, int], b: tuple[int, int]) -> int:
+    return min(abs(a[0] - b[0]) * 2, abs(a[1] - b[1]) * 2, abs(sum(a) - sum(b)))
 
 
 def _is_body(cells: Row) -> bool:

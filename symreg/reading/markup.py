@@ -108,7 +108,7 @@ def _from_unicode(text: Mapped) -> Mapped:
 def _from_markdown(text: Mapped) -> Mapped:
     text = text.sub(r"(?m)^[ \t]*(?:```|~~~).*$|!\[[^\]\n]{0,200}\]\([^)\n]*\)|https?://\S+", "").sub("`", GLUE)
     text = text.sub(r"(?<![\w)*])\*\*\*?(?=[^\s*])([^\n]{1,400}?)(?<=[^\s])\*?\*\*(?![\d(])", GLUE + r"\1" + GLUE)
-    text = text.sub(r"(?<![\w)\]*}^{])\*(?=[^\s*\d(-])([^*\n]{0,300}[^\s*^{])\*(?![\w(])", GLUE + r"\1" + GLUE)
+    text = text.sub(r"(?<![\w)\]*}^{])\*(?=[^\s*\d(-])([^*\n]{0,300}[^\s*^{])\*(?![^\W_]|\((?!\d+\) ?=))", GLUE + r"\1" + GLUE)
     text = text.sub(r"(?<![\w}])__?(?=[^\W\d_])([^_\n]{1,200})__?(?![\w{])", r"\1")
     text = text.sub(r"(?<=[\w)\]}]) ?\*\* ?(?=[-\d(.])", "^").sub(r"\*\*", "").sub(r"\\([*#])", r"\1")
 

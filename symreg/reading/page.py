@@ -51,8 +51,8 @@ def read_page(source: Source, is_name: Callable[[str], bool], decimal_comma: boo
     text = flatten(source.text)
     unsure = bool(re.search(r"\d,\d{3}(?!\d)", text.text)) and not re.search(r"\d\.\d", text.text)
     comma = uses_decimal_comma(text.text) if decimal_comma is None else decimal_comma
-    alone = re.findall(rf"(?<![\w'])([A-Za-z])(?=[\s{GLUE}⟧]*[=_^,)⟧\u0302]|\d| [-+] )", text.text)
-    defined = set(re.findall(rf"(?m)(?:^|[|,:;⟦\t]|[a-z]{{3}} )[ {GLUE}]*(d[xyXY]) ?=", text.text))  # dx = x − x̄
+    alone = re.findall(rf"(?<![\w'])([A-Za-z])(?=[\s{GLUE}⟧]*[=_^,)⟧|\u0302]|\d| [-+] )", text.text.replace("Σ", " "))
+    defined = set(re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[a-z]{{3}} |  )[ {GLUE}]*(d[xyXY]|S[a-z]{{2}}) ?=", text.text))  # dx, Sml
     spelling = Spelling(comma, lambda word: word in defined or is_name(word), Spelling().letters | frozenset(alone))
     items: list[Passage | Table] = []
     for block in blocks(text):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 
 from symreg.reading.parse import CLOSING, OPENING
 from symreg.reading.tokens import Token
@@ -18,7 +19,7 @@ _LINKING = frozenset("and or so is are of to the with where then thus hence give
 
 def sift(tokens: list[Token]) -> list[Token]:
     """The same line with WORD and STOP on everything that is not mathematics."""
-    for step in (_layout, _dashes, _spoken, _qualified_names, _words, _times, _bars, _plain_matrices, _brackets):
+    for step in (_layout, _dashes, _spoken, _qualified_names, _bracketed_words, _words, _times, _bars, _plain_matrices, _brackets):
         tokens = step(tokens)
     return tokens
 
@@ -111,14 +112,28 @@ def _qualified_names(tokens: list[Token]) -> list[Token]:
         reach = k + 1 + (at(tokens, k + 1).text in ("for", "of"))
         word, after = at(tokens, reach), at(tokens, reach + 1)
         name = token.node
-        if token.type == "NAME" and isinstance(name, Name) and len(name.base) == 2 and not name.subscript:
-            signs = (*BINARY, "RELATION", "RIGHT")
+        if token.type == "NAME" and isinstance(name, Name) and (len(name.base) == 2 or name.text in tuple("tTFzpxyXY")) and not name.subscript:
+            signs = (*BINARY, "RELATION", "RIGHT") if len(name.base) == 2 else ("RELATION",)
             last = after is _NOTHING and at(tokens, k - 1).type in signs
-            if word.type == "WORD" and word.text not in _LINKING and (after.type in signs or last):
+            if word.type == "WORD" and word.text not in _LINKING and (after.type in signs or last or (after.text == "is" and word.text in ("avg", "mean", "average"))):
                 node = replace(name, end=word.end, subscript=word.text)
                 token, k = replace(token, stop=word.stop, end=word.end, node=node), reach
         kept.append(token)
         k += 1
+    return kept
+
+
+def _bracketed_words(tokens: list[Token]) -> list[Token]:
+    """`0.16(arm span)` multiplies by one name."""
+    kept: list[Token] = []
+    for token in tokens:
+        words = list(takewhile(lambda t: t.type == "WORD", reversed(kept[-4:])))[::-1] if token.type == "RIGHT" else []
+        left, before = at(kept, len(kept) - len(words) - 1), at(kept, len(kept) - len(words) - 2)
+        words = words if len(words) > 1 or before.type == "TIMES" else []
+        if words and left.type == "LEFT" and ((before.type == "NUMBER" and not left.space) or before.type == "TIMES"):
+            name = Name(words[0].start, words[-1].end, " ".join(word.text for word in words))
+            kept[-len(words) :] = [replace(words[0], type="NAME", stop=words[-1].stop, end=name.end, node=name)]
+        kept.append(token)
     return kept
 
 
@@ -132,6 +147,9 @@ def _words(tokens: list[Token]) -> list[Token]:
         if token.type == "NAME" and token.text in ("a", "A", "I") and not token.in_math:
             starts_phrase = after.type in ("WORD", "NUMBER") and after.space and before.type not in (*BINARY, "RELATION")
             token.type = "WORD" if starts_phrase and after.text not in ("is", "and", "equals") else "NAME"
+        elif token.type == "NAME" and token.text in ("e", "y", "o", "u") and not token.in_math and after.type == "NAME" and after.space:
+            joins = before.type in ("WORD", "NUMBER") and token.space and at(tokens, k + 2).type == "RELATION"
+            token.type = "STOP" if joins else "NAME"  # "and" or "or" in a Romance language
         if token.type != "WORD" or (token.text.lower() in _LINKING and after.type != "RELATION"):
             continue
         unary = after.type == "MINUS" and after.space and not at(tokens, k + 2).space

@@ -108,6 +108,8 @@ def _continues(line: list[Token], gap: list[Token], ahead: list[Token]) -> bool:
         return True
     if first.reopened and first.type in STARTS_OPERAND and last.type != "RELATION":
         return False
+    if last.type == "END_MATRIX" and first.type == "MATRIX" and all(token.type == "NEWLINE" for token in gap):
+        return True
     if any(token.text == ITEM for token in gap) or not any(token.type == "RELATION" for token in line):
         return last.type == "COMMA" and at(line, len(line) - 2).type in CLOSING and first.type == "LEFT"
     if last.type in (*BINARY, "RELATION"):

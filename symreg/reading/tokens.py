@@ -124,7 +124,8 @@ class _Scanner:
                 found = self.letters(match)
             elif kind == "sign":
                 sign = {"||": "‖", ":=": "←"}.get(match[0], match[0])
-                after_symbol = sign == "'" and not self.space and re.match(r"[A-Zβθyew)]", self.text[at - 1 : at])
+                after_symbol = sign == "'" and not self.space and re.search(r"(?<![a-z])[A-Zβθyewb)}\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
+                after_symbol = after_symbol and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 found = [self.token("TRANSPOSE" if after_symbol else _KINDS.get(sign, "STOP"), *match.span())]
                 found[0].text = sign
             else:
@@ -176,8 +177,10 @@ class _Scanner:
         if "-" in word and all(map(self.spelling.is_name, word.split("-"))):
             word = word.split("-")[0]
         after = self.text[at + len(word) : at + len(word) + 12].lstrip(GLUE + END_TEXT)
-        if word.lower() in ("sum", "sigma") and re.match(rf" ?[(\[]|[ {GLUE}]*[xyXY]{{1,2}}i?(?![A-Za-z])", after.lower()):
-            return [self.token("SUM", at, at + len(word))]
+        limits_ = re.compile(rf"_(?:[ijk]\b|\{{[ijk](?:=[^{{}}]{{1,12}})?\}})(?:\^(?:{_BRACED}|\w))?").match(self.text, at + len(word))
+        summand = re.match(rf" ?[(\[]|[ {GLUE}]*[xy]{{1,2}}i?(?![a-z])", after.lower())
+        if word.lower() in ("sum", "sigma") and (limits_ or summand) and not re.match(r" \([A-Za-z]{2,}\) ?[=:]", after):
+            return [self.token("SUM", at, limits_.end() if limits_ else at + len(word))]
         if operator := re.compile(rf"(?:arg ?)?m(?:in|ax)(?:imi[sz]e)?[{UNSEEN}]*_(?:{_BRACED}|\w)").match(self.text, at):
             return [self.token("STOP", at, operator.end())]
         if word.lower() in FUNCTIONS and (re.match(rf"[(\[{{{MATRIX}]| ?\(|\d", after) or word in ("ln", "log", "lg")):
@@ -199,6 +202,8 @@ class _Scanner:
     def beside_a_sign(self, at: int, after: str) -> bool:
         before = self.text[max(0, at - 4) : at]
         word = self.text[at : at + 3]
+        if re.match(r"[a-z]{3} [a-z]{2}", self.text[at : at + 6]) and not set(word) & set("xy"):
+            return False
         if re.match(r"(?:an|by|my|am|can|may|way|any)\b", word, re.IGNORECASE):  # English, unless it is plainly a term
             return bool(re.search(r"[=+] ?$|\d$", before) or re.match(r" ?\+", after))
         return bool(re.search(r"[-=+*×·/(Σ|] ?$|\w$", before) or re.match(rf" ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)) or (
@@ -229,7 +234,7 @@ class _Scanner:
         if raised and (raised != "*" or base in "tzF"):
             subscript = f"{subscript},{raised}" if subscript else raised
         accent = suffix["accent"] or ""
-        symbol = len(base) == 1 or accent or suffix["subscript"] or self.spelling.is_name(base) or self.in_math
+        symbol = (len(base) == 1 and not "\xc0" <= base <= "\u024f" and base < "\u0400") or base == "∇" or accent or suffix["subscript"] or self.spelling.is_name(base) or self.in_math
         token = self.token("NAME" if symbol else "WORD", at, end)
         token.node = Name(token.start, token.end, base, accent, subscript, bool(suffix["flat"]), token.space > 0)
         return token
