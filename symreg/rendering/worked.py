@@ -38,7 +38,7 @@ HEADINGS = {
 # {0} is a remark's first term; {1…} lists its terms from the second on.
 SENTENCES = {
     "model": "The model is",
-    "weighted model": "Each squared residual counts in proportion to its weight. The model is",
+    "weighted objective": "Each squared residual counts in proportion to its weight, so the coefficients minimise",
     "logarithms": "Taking natural logarithms, with {0…}, makes the model linear:",
     "objective": "The coefficients minimise",
     "other scaling": "With an alpha of {1}, {0} minimises a constant multiple of this, so the minimum is the same.",

@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import Any
 
 from symreg.fitting import Fit
-from symreg.fitting.numbers import decimal
 from symreg.fitting.worked import Line, Slip, Solution, short_solution
 from symreg.fitting.worked.arithmetic import evaluate
 from symreg.formulas.quantity import Form
@@ -44,12 +43,12 @@ def plant(fit: Fit, sample: Sample, chance: Chance, digits: int, route: str) -> 
 
 
 def _is_fair(solution: Solution) -> bool:
-    """The slip is more than rounding, and does not give itself away with an impossible R²."""
+    """The slip is over 1%, more than rounding could be, and does not give itself away with an impossible R²."""
     assert solution.slip is not None
     results = {step.key: step.equations[0].sides[-1] for step in solution.steps if isinstance(step, Line)}
     written, right = evaluate(solution.slip.written), evaluate(solution.slip.right)
     possible = "r_squared" in results and 0 < evaluate(results["r_squared"]) < 1
-    return possible and bool(written) and decimal(written, 3) != decimal(right, 3)
+    return possible and bool(written) and abs(written - right) > abs(right) / 100
 
 
 def _candidates(sample: Sample, route: str) -> Iterator[Slip]:

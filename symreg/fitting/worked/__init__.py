@@ -122,10 +122,13 @@ def _model(design: Design) -> None:
         ]
         sheet.say("logarithms", *logs)
     else:
-        sheet.say("weighted model" if design.weighted else "model")
+        sheet.say("model")
     sheet.state(Name(f"{design.response}hat"), design.combination())
     if design.fit.penalty is not None:
         penalised.objective(design)
+    elif design.weighted:
+        sheet.say("weighted objective")
+        sheet.state(variation.SSE, design.squared_errors())
 
 
 def _undo_logarithms(design: Design) -> None:

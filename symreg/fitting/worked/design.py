@@ -100,6 +100,15 @@ class Design:
         terms = terms or [self.name(term) for term in self.terms]
         return added(multiplied(*pair) for pair in zip(coefficients, terms, strict=True))
 
+    def squared_errors(self) -> Term:
+        """Σ(y − β₀ − β₁x)², with its weights."""
+        parts = (
+            Neg(multiplied(self.coefficient(j), self.name(term)))
+            for j, term in zip(self.numbers, self.terms, strict=True)
+        )
+        square = Add((Name(self.response), *parts)) ** 2
+        return Series(Name("w") * square if self.weighted else square)
+
     def fitted_equation(self) -> Term:
         """The right side of the fitted model, with the coefficients as they were printed."""
         return signed_sum([each.shown for each in self.coefficients], [self.name(term) for term in self.terms], True)

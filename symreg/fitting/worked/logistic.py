@@ -38,6 +38,7 @@ def newton(design: Design) -> None:
     sheet.say("newton", Name("ell"), GRADIENT, INFORMATION)
     if design.data is not None:
         sheet.say("newton start", P)
+        start = sheet.quote("", Name("beta^(0)", bold=True), [[Fraction(0)] for _ in terms])
         half = Fraction(1, 2)
         slopes = [[total(design.values((*a, "y"), True)) - half * total(design.values(a, True))] for a in terms]
         curvature = [[total(design.values(a + b, True)) * half * half for b in terms] for a in terms]
@@ -46,10 +47,10 @@ def newton(design: Design) -> None:
             tuple(tuple(Series(multiplied(design.name(a + b, True), P, 1 - P)) for b in terms) for a in terms)
         )
         small = len(terms) < matrix.SPELT_OUT
-        gradient = sheet.quote("gradient", GRADIENT, slopes, *[scores] * small, full=True)
-        information = sheet.quote("information", INFORMATION, curvature, *[spreads] * small, full=True)
+        gradient = sheet.quote("gradient", Name("g^(0)", bold=True), slopes, *[scores] * small, full=True)
+        information = sheet.quote("information", Name("H^(0)", bold=True), curvature, *[spreads] * small, full=True)
         inverse = matrix.invert(sheet, "first inverse", information)
-        sheet.work("first step", Name("beta^(1)", bold=True), inverse * gradient)
+        sheet.work("first step", Name("beta^(1)", bold=True), start + inverse * gradient)
     sheet.say("newton end")
     matrix.name_coefficients(design, design.fit.estimates)
     sheet.say("fitted model")

@@ -4,7 +4,7 @@ from symreg.fitting.worked import line, matrix
 from symreg.fitting.worked.arithmetic import Known, evaluate, write, write_datum
 from symreg.fitting.worked.design import Design, Product, added, multiplied, signed_sum
 from symreg.fitting.worked.steps import Line
-from symreg.formulas.notation import Add, Call, Chain, Group, Name, Neg, Number, Series, Term, Word
+from symreg.formulas.notation import Call, Chain, Group, Name, Neg, Number, Term, Word
 
 
 def objective(design: Design) -> None:
@@ -13,9 +13,7 @@ def objective(design: Design) -> None:
     assert penalty is not None
     both = design.fit.model == "elastic-net"
     slopes = [design.coefficient(number) for number in design.numbers if number]
-    model = design.combination()
-    residual = Add((Name("y"), *map(Neg, model.terms if isinstance(model, Add) else (model,))))
-    parts: list[Term] = [Series(Name("w") * residual**2 if design.weighted else residual**2)]
+    parts = [design.squared_errors()]
     strengths = []
     if design.fit.model != "ridge":
         strengths.append(sheet.give("l1", Name("lambda_1" if both else "lambda"), penalty.l1))
