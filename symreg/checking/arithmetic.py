@@ -274,6 +274,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "t_quantile": partial(_from_a_table, distributions.t_critical),
     "z_quantile": partial(_from_a_table, distributions.z_critical),
     "f_quantile": partial(_from_a_table, distributions.f_critical),
+    "z_tails": partial(_from_a_table, distributions.z_two_sided),
     "inv": _inverse,
     "det": _determinant,
     "adj": lambda a: _multiply(_determinant(a), _inverse(a)),

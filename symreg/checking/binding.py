@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symreg.checking import senses, vocabulary
-from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, coefficient, statistic
+from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, coefficient, linear, statistic
 from symreg.checking.lettering import letter_of, meanings_of_letter
 from symreg.checking.scope import Scope
 from symreg.checking.trees import (
@@ -24,6 +24,7 @@ from symreg.checking.trees import (
     ref,
     residual,
     squared,
+    times,
     total,
     vector,
 )
@@ -44,6 +45,7 @@ class Binder:
         self.defining = defining  # the statement has a formula, so it may give a name an unusual sense
         self.letters = True
         self.matrices = False
+        self.whole: Node | None = None  # the side being bound
         self.inside = False  # past the first side
         self.divisor = ""  # "sample" or "population", where the words before the statement say so
         self.choices: dict[str, int] = {}
@@ -72,15 +74,22 @@ class Binder:
                 return bound
         args = tuple(self.bind(argument, in_sum) for argument in tree.args)
         match tree.op:
+            case "pm" if isinstance(args[0], Number) and tree is self.whole:
+                return args[0]  # the critical values ±2.776
+            case "antilog":
+                natural = not self.scope.page.customs.common_log and any(is_op(t, "ln") for t in self.scope.world.derived.values()) and "ln" in self.scope.page.source.text
+                return replace(tree, op="exp", args=args) if natural else replace(tree, op="pow", args=(exact(10), *args))
             case "log":
                 return replace(tree, op="log10" if self.scope.page.customs.common_log else "ln", args=args)
             case "pow" if isinstance(base := tree.args[0], Name) and base.text == "e" and lone(tree.args[1]) != 2:
                 return replace(tree, op="exp", args=args[1:])
             case "pow" if is_op(args[0], "index") and isinstance(args[0], Apply):  # (XᵀX)⁻¹₂₂
                 return replace(args[0], args=(replace(tree, args=(*args[0].args, args[1])),))
+            case "transpose" if isinstance(row := bare(args[0]), Apply) and row.op == "tuple":
+                return replace(tree, op="matrix", args=row.args, detail="1")
             case "mean":
                 return _placed(over(total(args[0]), ref(N)), tree)
-            case "matrix":
+            case "matrix" if not tree.detail.isdigit():
                 entries = tuple(entry for row in args for entry in arguments(row, "tuple"))
                 return replace(tree, args=entries, detail=str(len(entries) // len(args)))
             case "index" if isinstance(args[0], Apply) and args[0].op == "norm":
@@ -185,6 +194,8 @@ class Binder:
             return self.name(name, in_sum) if parameters else replace(name, subscript="")
         if self.predicts(name) or (name.base in "yY" and not in_sum and all(lone(g) is not None for g in given)):
             return self._prediction_at([self.bind(each, in_sum) for each in given])
+        if len(name.base) > 1 and all(isinstance(g, Name) for g in given) and isinstance(self.name(name, in_sum), Name):
+            return self.name(replace(name, subscript=inside), in_sum)  # the author's own, such as Dev(x)
         return None
 
     def predicts(self, name: Name) -> bool:
@@ -192,7 +203,8 @@ class Binder:
         return bool(function or (name.accent == HAT and self.column_named(name.base) == self.scope.model.response))
 
     def _prediction_at(self, given: list[Node]) -> Node | None:
-        model, state = self.scope.model, self.state()
+        model = next((m for m in (self.scope.model, *reversed(self.scope.models)) if m.response != "x"), linear("y", "x"))
+        state = self.state()
         values = [lone(each) for each in given]
         predictors = [n for n in self.scope.world.columns if n[0] == "x"] if model.response in self.scope.world.derived else model.predictors
         if len(given) == len(predictors) and None not in values:
@@ -208,6 +220,15 @@ class Binder:
     def _derivative(self, tree: Apply, in_sum: bool) -> Node | None:
         """∂F/∂b, dF/db, and ∂/∂b applied to what follows."""
         first, *rest = arguments(tree, "beside", "mul")
+        primed, primes = first, 0
+        while isinstance(primed, Apply) and primed.op == "transpose":
+            primed, primes = primed.args[0], primes + 1
+        if primes and isinstance(primed, Name) and len(rest) == 1 and is_op(rest[0], "group") and isinstance(bare(rest[0]), Name):
+            if re.fullmatch(vocabulary.LOSS_NAMES + "|g", primed.base):  # Q′(θ)
+                derivative = self.objective(primed)
+                for _ in range(primes):
+                    derivative = apply("derivative", derivative, self._letter(bare(rest[0])))  # type: ignore[arg-type]
+                return _placed(derivative, tree)
         if isinstance(first, Name) and first.base == "∇" and rest:
             own = Name(0, 0, first.subscript)
             variable = self.bind(own) if letter_of(own) in self.scope.letters else self._coefficients(own)
@@ -240,10 +261,10 @@ class Binder:
         if not isinstance(name, Name):
             return self.bind(function)
         scope, state = self.scope, self.state()
-        known = scope.names.get(name.base) or (scope.objective if re.fullmatch(vocabulary.LOSS_NAMES + "|l", name.base) else None)
+        known = scope.names.get(name.base) or (scope.objective if re.fullmatch(vocabulary.LOSS_NAMES, name.base) else None)
         if known is not None:
             return self.current(known)
-        if not re.fullmatch(vocabulary.LOSS_NAMES + "|l", name.base):
+        if not re.fullmatch(vocabulary.LOSS_NAMES, name.base):
             return self.bind(function)
         options = losses(scope.model, state)
         if name.base.upper() in ("SSE", "RSS", "SSR"):
@@ -282,8 +303,8 @@ class Binder:
 
     def column_named(self, base: str) -> str | None:
         scope = self.scope
-        if base in scope.world.derived:
-            return base
+        if isinstance(own := scope.names.get(base), Column):
+            return own.name
         if base in ("x", "X", "y", "Y"):
             return base.lower()
         return scope.aliases.get(base if len(base) == 1 else base.lower())
@@ -294,8 +315,8 @@ class Binder:
         own = scope.names.get(name.text) or scope.names.get(plain.text)
         if own is not None and not (self.matrices and name.base in "XyY" and not name.subscript):
             return self.current(own)
-        if name.subscript.isdigit() and (own := scope.names.get(name.base + name.accent)) and free_columns(own):
-            return in_row(self.current(own), max(0, int(name.subscript) - 1))
+        if name.subscript.isdigit() and name.subscript != "0" and (own := scope.names.get(name.base + name.accent)) and free_columns(own):
+            return in_row(self.current(own), int(name.subscript[:9]) - 1)
         if self.matrices and (matrix := self._matrix(name)) is not None:
             return matrix
         if self.letters and letter_of(name) in scope.letters:
@@ -316,7 +337,7 @@ class Binder:
             return self.bind(Apply(name.start, name.end, "pow", (replace(name, subscript="", flat=False), exact(2))), in_sum)
         if scope.states and re.fullmatch(vocabulary.LOSS_NAMES, name.base) and name.base not in "SFfC" and name.base.lower() != "error":
             return self.objective(replace(name, subscript=""))
-        if re.fullmatch(r"[CAMc]_[1-9][1-9]|det|Δ|D", name.text) and len(scope.model.terms) > 1 + (name.text != "det") and scope.world.size:
+        if re.fullmatch(r"[CAMc]_\d\d|det|Δ|D", name.text) and len(scope.model.terms) > 1 + (name.base not in ("det", "c")) and (scope.world.size or scope.squares):
             return self._of_the_cross_products(name)
         if re.fullmatch(vocabulary.RESIDUAL_NAMES, name.base + name.accent) or (name.text == "r_i"):
             return self._at_row(self._residual(), name)
@@ -330,13 +351,18 @@ class Binder:
     def _of_the_cross_products(self, name: Name) -> Node:
         """The determinant of XᵀX, a cofactor, a minor, or an entry of the inverse."""
         gram, size = ref(Key("gram", self.scope.model, self.terms())), len(self.terms())
+        if not name.subscript and name.text != "det" and (self.defining or self.matrices):
+            return name
         self.unsure = True
         if not name.subscript:
-            return apply("det", gram) if name.text == "det" or not self.defining else name
+            last = [ref(Key("own", None, "matrix"), matrix) for matrix in self.scope.squares[-1:]]
+            return apply("det", self.one_of("matrix", [*last, gram]))
         j, k = (int(digit) for digit in name.subscript)
+        if j == k < size and (name.base == "c" or not j) and ("c_00" in self.scope.page.names or self.pick("from 0", 2)):
+            return ref(Key("inverse_diagonal", self.scope.model, self.terms()[j]))
         cofactor = apply("entry", apply("adj", gram), detail=str((j - 1) * size + k - 1))
         inverse = [apply("entry", apply("inv", gram), detail=str(at)) for at in ((j - 1) * size + k - 1, j * size + k) if at < size * size]
-        return self.one_of(name.text, [cofactor, *inverse, apply("neg", cofactor)]) if max(j, k) <= size else name
+        return self.one_of(name.text, [cofactor, *inverse, apply("neg", cofactor)]) if 0 < min(j, k) <= max(j, k) <= size else name
 
     def _residual(self) -> Node:
         error = residual(self.scope.model, self.state())
@@ -366,8 +392,11 @@ class Binder:
             return self._at_row(fitted(model, column, self.state()), name)
         if re.fullmatch(vocabulary.OBSERVED_NAMES, name.text):
             return column(model.response)
-        if model.logistic and name.base in "zpPπhη" and len(name.base) == 1 and (index in _ROW_INDEX or index.isdigit()):
+        tested = not self.inside and name.text in ("z", "p") and any(key.kind == "std_error" for key in scope.claimed)
+        if model.logistic and not tested and name.base in "zpPπhη" and len(name.base) == 1 and (index in _ROW_INDEX or index.isdigit()):
             part = linear_part if name.base in "zη" else fitted
+            if index == "0" and scope.points:
+                return part(model, lambda own: senses.substitute(column(own), scope.points[-1], scope), self.state())
             return self._at_row(part(model, column, self.state()), name)
         own = self.column_named(name.text if len(name.base) > 1 and self.column_named(name.text) else name.base)
         if own is None or (len(name.base) == 1 and name.base not in "xyXY" and not in_sum and name.base not in scope.world.derived and name.subscript not in _ROW_INDEX):
@@ -376,6 +405,8 @@ class Binder:
         several = {"x_2", "X_2", "x_2i", "X_2i", "x_i2", "X_i2"} & scope.page.names and not (in_sum and scope.letters)
         if own == "x" and index.isdigit() and (f"x{index}" in (*scope.world.columns, *model.predictors) or (numbered and (several or not self.letters))):
             own, index = f"x{index}", ""
+        if name.accent == BAR and model.weights:
+            return self.one_of("weighted", [senses.weighted_mean(own, model), ref(statistic("mean", own))])
         if name.accent == BAR:
             return ref(statistic("mean", own))
         if name.accent == HAT:
@@ -388,11 +419,13 @@ class Binder:
         if index.isdigit() and 0 < int(index) <= scope.world.size and "x" in scope.world.columns:
             return column(own, int(index) - 1)
         if own != model.response and index in ("0", "p", "h", "new", "*", "o", "f"):
-            return ref(Key("point", None, own), scope.points[-1].get(own) if scope.points else None)
+            at = scope.points[-1] if scope.points else {}
+            defined = scope.world.derived.get(own, column(own))
+            return rewrite(defined, lambda n: ref(Key("point", None, n.name), at.get(n.name)) if isinstance(n, Column) else n)
         return None
 
     def _in_sum(self, own: str, name: Name, in_sum: bool) -> Node:
-        return deviation(own) if in_sum and self.scope.page.customs.deviations and name.base.islower() and len(name.base) == 1 else column(own)
+        return deviation(own) if in_sum and self.scope.page.customs.deviations and name.base in "xy" and (name.base == "x" or "Y" in self.scope.page.names) else column(own)
 
     def _coefficients(self, name: Name) -> Node:
         options, _ = meanings_of_letter(replace(name, base="β", subscript=f"*,{name.subscript}"), self.scope)
@@ -403,7 +436,9 @@ class Binder:
 
     def terms(self) -> tuple[tuple[str, ...], ...]:
         order = self.scope.order
-        return order if set(order) == set(self.scope.model.terms) else self.scope.model.terms
+        terms = self.scope.model.terms
+        apart = () in terms and {"w", "b"} <= self.scope.page.names and len(terms) > 2  # w·x + b keeps the bias out of w
+        return tuple(filter(None, terms)) if apart else order if set(order) == set(terms) else terms
 
     def _matrix(self, name: Name) -> Node | None:
         model = self.scope.model
@@ -418,6 +453,8 @@ class Binder:
         if qualified and (name.base in "βθwbBa" or (name.base == "x" and least_squares)) and len(name.base) == 1:
             if not (name.base in self.scope.letters and name.base in "abB"):
                 return self._coefficients(name)
+        if name.base == "x" and name.subscript in ("0", "h", "new") and self.scope.points and set(self.scope.points[-1]) >= set(model.predictors):
+            return vector([senses.substitute(times(*map(column, term)), self.scope.points[-1], self.scope) for term in self.terms()])
         design = ref(Key("design", model, self.terms()))
         if name.base in "yY" and name.accent == HAT and not name.subscript:
             return apply("mul", design, self._coefficients(name))

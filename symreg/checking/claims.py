@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.checking import equations, senses, vocabulary
-from symreg.checking.arithmetic import Undecided
+from symreg.checking import equations, givens, senses, vocabulary
+from symreg.checking.arithmetic import Undecided, rounds
 from symreg.checking.binding import Binder
+from symreg.checking.data import listed
 from symreg.checking.findings import Verdict
 from symreg.checking.givens import key_of
 from symreg.checking.judge import Chain
@@ -74,6 +75,7 @@ class Claim:
                 yield from ((self.binder.bind(r.tree), r.tree, r.repair) for r in readings(link.tree))
 
         tree = _without_unit(link.tree, self.binder) if link is self.statement.links[-1] and link.relation else link.tree
+        self.binder.whole = tree
         self.binder.inside = link is not self.statement.links[0]
         return Side(self.binder.bind(tree), tree, link.relation, others)
 
@@ -109,11 +111,13 @@ class Claim:
             return self.derivative()
         if (predicted := self.prediction()) is not None:
             return predicted
+        if (located := self.vector_point()) is not None:
+            return located
         if self._is_redefined(head, rest):
             return self.definition()
         if isinstance(bare(head.tree), Name) or (unknown_names(head.tree) and isinstance(bare(arguments(head.raw, "beside")[0]), Name) and is_op(arguments(head.raw, "beside")[-1], "group", "tuple")):
             return self.definition()
-        if any(free_columns(side.tree) for side in sides):
+        if any(free_columns(side.tree) for side in sides if side is head or not unknown_names(side.tree)):
             return self.over_the_rows()
         if self.binder.matrices or is_op(bare(rest[-1].tree), "tuple"):
             if (entrywise := self.matrices()) is not None:
@@ -201,6 +205,8 @@ class Claim:
         if not isinstance(target, Ref) or target.key.kind not in _TOPS or not isinstance(first, Apply) or first.op not in ("div", "frac"):
             return False
         top, key = signed(first.args[0])[1], target.key._replace(kind=_TOPS[target.key.kind])
+        if key.kind == "msr" and isinstance(top, Apply) and top.op in ("div", "frac"):
+            top, key = top.args[0], key._replace(kind="ssr")
         if scope.page.penalised or not isinstance(top, Number) or top.significant < 2 or not scope.world.knows(ref(key)):
             return False
         return any(could_be(top, option.value) for option in scope.appraiser().appraise(ref(key)).options)
@@ -218,6 +224,8 @@ class Claim:
         readable = [side for side in sides if not isinstance(bare(side.tree), Name)]
         if not any(numbers(side.tree) for side in readable) and not any(is_op(side.tree, "unread") for side in readable):
             return Outcome(self.scope)
+        if len(readable) > 1 and (first_value := lone(readable[0].tree)) is not None and (second := lone(readable[1].tree)) is not None:
+            readable = readable[abs(first_value - second) * 10 > abs(second) :]  # "at 5% = 3.23" and "2020 = 0" are labels
         if len(readable) < 2 or all(lone(side.tree) is not None and not k for k, side in enumerate(readable)):
             return Outcome(self.scope)
         first = next((k for k, side in enumerate(readable) if not is_numeric(side.tree) and not unknown_names(side.tree) and not is_op(side.tree, "unread")), None)
@@ -228,12 +236,18 @@ class Claim:
     def definition(self) -> Outcome:
         """A name of the author's own. Its first side defines it, and the rest must equal that."""
         scope, sides = self.scope, self.sides[1:]
-        name = bare(arguments(self.statement.trees[0], "beside")[0])
+        name = bare(self.sides[0].tree if isinstance(self.sides[0].tree, Name) else arguments(self.statement.trees[0], "beside")[0])
         assert isinstance(name, Name)
         known = [side for side in sides if not unknown_names(side.tree) and not is_op(side.tree, "unread")]
+        if not known and re.fullmatch(vocabulary.LOSS_NAMES, name.base) and scope.page.penalised:
+            return Outcome(scope, effects=[lambda: setattr(scope, "open_objective", self.statement)])
         if not known:
             return self.line_in_other_words(name) or Outcome(scope)
         first = known[0].tree
+        if name.base.lower() in ("sum", "total") and len(scope.run) > 2 and len(sides) == 1 and lone(first) is not None:
+            true = sum((entry.true for entry in scope.run), Fraction(0))
+            self.binder.unsure |= len(scope.run) != scope.world.size
+            return judge_value(ref(Key("own", None, "sum"), true), "sum of the lines above", sides, scope)
         if estimates_in(first):  # RSS + λβ² is a function of the coefficients
             first = rewrite(first, lambda n: total(squared(residual(scope.model))) if isinstance(n, Ref) and n.key.kind == "sse" else n)
         if free_columns(first) and (line := self.line_in_other_words(name)) is not None:
@@ -263,6 +277,10 @@ class Claim:
         if scope.page.iterative and name.text in ("α", "η", "γ", "lr", "learning_rate") and isinstance(getattr(tree, "fixed", None), Fraction):
             scope.rate = tree.fixed  # type: ignore[attr-defined]
         scope.names[name.text] = tree
+        if scope.open_objective and not unknown_names(Binder(scope).bind(scope.open_objective.trees[-1])):  # its constants have come
+            waiting, scope.open_objective = scope.open_objective, None
+            for effect in Claim(waiting, Binder(scope)).judge().effects:
+                effect()
         if _is_objective(tree):
             scope.objective = scope.names[name.base] = tree
             read_penalty(tree, scope)
@@ -293,7 +311,7 @@ class Claim:
             value = lone(rest[-1].tree)
             outcome = self.arithmetic(rest)
             return outcome.absorb(self.point(bare(head.tree).name, value)) if value is not None else outcome  # type: ignore[attr-defined]
-        if not any(free_columns(side.tree) for side in rest) and not unknown_names(head.tree):  # in a row that it does not name
+        if not any(free_columns(side.tree) for side in rest) and not unknown_names(head.tree) and (scope.world.size or len(rest) > 1):  # in a row that it does not name
             valued = [side for side in rest if not unknown_names(side.tree)]
             if not scope.world.size or not valued or scope.world.size > 40 or is_op(bare(rest[-1].tree), "tuple"):
                 return self.arithmetic(rest)
@@ -302,8 +320,10 @@ class Claim:
             rows = named or range(scope.world.size)
             self.binder.unsure |= not named
             return self.value(in_row(head.tree, rows[self.binder.pick("row", len(rows))]), spell(head.raw), valued)
-        if not free_columns(rest[-1].tree) and numbers(rest[-1].tree):
+        if len(rest) > 1 and not free_columns(rest[-1].tree) and numbers(rest[-1].tree):
             return self.arithmetic([side for side in rest if not free_columns(side.tree)])
+        if not scope.world.size and len(rest) == 1 and variable(bare(head.tree)) is None and (given := givens.line_given(head.tree, rest[0].tree, scope)):
+            return Outcome(scope, effects=[given])
         name = bare(head.raw)
         if isinstance(name, Name) and numeric and name.base in "XYuvUV" + "xy" and not name.accent and self._defines_column(name, numeric[0].tree):
             return Outcome(scope, effects=[lambda: define_column(name, numeric[0].tree, scope)])
@@ -336,6 +356,17 @@ class Claim:
             scope.pointed = self.statement.end
 
         return Outcome(scope, effects=[keep] if name != scope.model.response or scope.states else [])
+
+    def vector_point(self) -> Outcome | None:
+        """x = (2, 3), or x₀ = [1, 2, 3]ᵀ with the constant in front."""
+        name, nodes, terms = bare(self.statement.trees[0]), listed(self.statement.trees[-1]), self.binder.terms()
+        if not isinstance(name, Name) or name.base != "x" or name.accent or not nodes or len(self.scope.model.terms) < 2:
+            return None
+        terms = terms if len(nodes) == len(terms) else tuple(filter(None, terms))
+        if len(nodes) != len(terms) or len(nodes) == self.scope.world.size:
+            return None
+        point = {term[0]: lone(node) or Fraction(0) for term, node in zip(terms, nodes, strict=True) if len(term) == 1}
+        return Outcome(self.scope, effects=[lambda: self.scope.points.append(point), lambda: setattr(self.scope, "pointed", self.statement.end)])
 
     def prediction(self) -> Outcome | None:
         """The response or ŷ, equal to numbers."""
@@ -396,7 +427,7 @@ class Claim:
         last = bare(self.sides[-1].tree)
         pair = isinstance(last, Apply) and last.op == "tuple" and len(last.args) == 2 and all(map(is_numeric, last.args))
         words = self.statement.lead[-90:] + " " + spell(self.statement.trees[0]) + self.statement.trail[:40]
-        return pair and bool(re.search(r"(?i:interval|confiden|limits)|\b[CP]\.?I\b|\b[CP]I_", words) or last.detail == "interval")  # type: ignore[attr-defined]
+        return pair and bool(re.search(r"(?i:interval|confiden|limits)|\b[CP]\.?I\b|\b[CP]I_", words) or last.detail == "interval" or self.sides[-1].relation == "∈")  # type: ignore[attr-defined]
 
     def interval(self) -> Outcome:
         scope = self.scope
@@ -508,6 +539,12 @@ class Claim:
         valued = [side for side in sides if scope.world.knows(side.tree)]
         if not valued:
             return Outcome(scope)
+        number = signed(valued[-1].tree)[1]
+        if len(valued) == 1 and isinstance(number, Number) and number.significant > 1 and scope.world.knows(ref(target.key)):
+            converged = judge_value(ref(target.key), label(target.key), valued, scope, self.head)
+            if not converged.misfit and converged.findings and rounds(lone(valued[0].tree) or number.value, number, scope.world.value(target.key)):
+                converged.effects.append(lambda: iterate(target.key, scope.world.value(target.key), scope))
+                return converged
         if len(valued) == 1 and lone(valued[0].tree) is not None and target.key in scope.states[-1]:
             restated = judge_value(target, label(target.key), valued, scope, self.head, strict=False)
             if not restated.count(Verdict.UNCHECKED) or len(scope.states) > 1:
@@ -574,7 +611,8 @@ def _is_objective(tree: Node) -> bool:
 
 def _has_matrices(tree: Node) -> bool:
     for node in tree.walk():
-        if is_op(node, "matrix", "transpose", "norm", "det", "adj", "inv"):
+        primed = is_op(node, "transpose") and re.fullmatch(r"[A-WZfg]ᵀ+", spell(node)) and spell(node)[0] not in "AH"
+        if is_op(node, "matrix", "transpose", "norm", "det", "adj", "inv") and not primed:
             return True
         if isinstance(node, Apply) and node.op == "beside":
             names = [part.base for part in node.args if isinstance(part, Name) and not part.subscript]

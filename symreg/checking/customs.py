@@ -12,10 +12,12 @@ from symreg.checking.scope import Customs
 from symreg.reading.page import read_page
 from symreg.reading.source import Source
 
+_BASE_TEN = re.compile(r"log_?\{?10|log₁₀|antilog|base.10|common log")
+
 
 def best_report(source: Source, supplied: Dataset | None) -> Report:
     page = read_page(source, vocabulary.is_symbol)
-    reader = Reader(page, Customs(), supplied)
+    reader = Reader(page, Customs(common_log=bool(_BASE_TEN.search(source.text))), supplied)
     best = reader.report()
     if not _trouble(best):
         return best
@@ -23,7 +25,7 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
         other_page = page if customs.decimal_comma is None else read_page(source, vocabulary.is_symbol, customs.decimal_comma)
         other = Reader(other_page, customs, supplied).report()
         # Ignoring the data removes slips too easily, so the data must have failed more often than it was confirmed.
-        margin = max(3, _confirmed(best) + 1) if customs.without_data else 1
+        margin = _confirmed(best) + 2 if customs.without_data else 1
         if len(best.slips) - len(other.slips) >= margin and _passed(other) >= _passed(best) * (not customs.without_data) or (
             len(best.slips) == len(other.slips) and _passed(other) > _passed(best) + 2 and not customs.without_data
         ):
@@ -51,7 +53,8 @@ def _alternatives(reader: Reader) -> Iterator[tuple[Customs, str]]:
     if any(data.guessed for data in reader.found) and not reader.supplied:
         yield Customs(swapped=True), "The first column of the data is read as the response."
     if re.search(r"\blog", text):
-        yield Customs(common_log=True), "log is read as the logarithm to base 10."
+        common = not reader.customs.common_log
+        yield Customs(common_log=common), f"log is read as the logarithm to base {'10' if common else 'e'}."
     if {name[0] for name in names if name[1:2] in ("", "_")} >= {"x", "X"}:
         yield Customs(deviations=True), "x and y in lower case are read as deviations from the means."
     if any(map(is_years, reader.found)):

@@ -7,11 +7,13 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, groupby
 
 from symreg.checking import vocabulary
+from symreg.checking.arithmetic import operate
 from symreg.checking.keys import Term
 from symreg.checking.sheets import Sheet
 from symreg.checking.trees import factors_of, terms_of
 from symreg.reading.marks import BAR
 from symreg.reading.page import Cell
+from symreg.reading.spell import spell
 from symreg.reading.statements import Passage, Statement
 from symreg.reading.tree import Apply, Name, Node, arguments, bare, is_op, lone
 
@@ -33,6 +35,20 @@ class Dataset:
     capital: bool = False  # the page calls them X and Y
     terms: tuple[Term, ...] = ()  # the columns of a design matrix, in its order
     places: dict[str, tuple[Node, ...]] = field(default_factory=dict)
+
+    def restates(self, other: "Dataset", logs: bool) -> bool:
+        """Whether each column is one of the other's, or its deviations or its logarithms, to the digits shown."""
+
+        def is_logarithm(values: Values, of: Values) -> bool:
+            columns = ([operate(op, [v]) for v in of] for op in ("ln", "log10") if min(of) > 0)
+            return any(all(abs(a - b) * 10 < 1 for a, b in zip(values, log, strict=True)) for log in columns)
+
+        def is_centred(values: Values, of: Values) -> bool:
+            return all(abs(a - b + sum(of) / len(of)) * 20 <= 1 for a, b in zip(values, of, strict=True))
+
+        same_size = len(self.columns["y"]) == len(other.columns["y"])
+        theirs = other.columns.values()
+        return same_size and all(any(mine == of or is_centred(mine, of) or (logs and is_logarithm(mine, of)) for of in theirs) for mine in self.columns.values())
 
     def resembles(self, other: "Dataset") -> bool:
         """Whether this is the other data again, perhaps reordered, in part, or with a few cells miscopied."""
@@ -56,12 +72,16 @@ class _Series:
 def symbol_in(statements: Sequence[Statement]) -> Name | None:
     """The letter that a header such as `Hours (x)` gives its column."""
     names = [bare(arguments(bare(s.trees[0]), "tuple")[0]) for s in statements]
+    if any(re.fullmatch(r"[fg]\(xᵢ?\)", spell(s.trees[0])) for s in statements):
+        return Name(0, 0, "y")
     letters = [name for name in names if isinstance(name, Name) and len(name.base) == 1 and not name.accent]
     return next((name for name in letters if name.base in "xyXY"), letters[0] if letters else None)
 
 
 def is_worked(cell: Cell) -> bool:
     """Whether a header describes a column computed from others."""
+    if re.fullmatch(r"[fg]\(x(?:_\{?i\}?)?\)", cell.text):
+        return False
     for statement in cell.statements:
         if len(statement.links) > 1:
             return True
@@ -84,7 +104,7 @@ def datasets(items: Sequence[Passage | Sheet], weighted: bool) -> list[Dataset]:
 
 
 def _from_sheet(sheet: Sheet, weighted: bool) -> Dataset | None:
-    if sheet.summary or sheet.partial or len(sheet.body) < 2:
+    if sheet.summary or sheet.partial or sheet.header[0].text == "λ" or len(sheet.body) < 2:
         return None
     series = []
     for j, cell in enumerate(sheet.header):
@@ -146,6 +166,7 @@ def _aliases(series: _Series) -> set[str]:
     words = re.findall(r"[^\W\d_]{2,}\d?", name)
     found = {" ".join(words), "".join(words), "_".join(words), *(w for w in words if w not in ("of", "in", "the", "per", "no"))}
     letter = {series.symbol.base} if series.symbol and series.symbol.base not in "xyXY" and not words[1:] else set()
+    letter |= {"f"} if series.words.startswith("f(x") else set()
     return {alias for alias in found if alias and not vocabulary.is_symbol(alias)} | letter
 
 
@@ -186,7 +207,7 @@ def _from_lists(passages: list[Passage], weighted: bool) -> Iterator[Dataset]:
             head = bare(statement.trees[0])
             words = head.base if isinstance(head, Name) and len(head.base) > 1 else label.text
             coefficients = isinstance(head, Name) and head.base in "βθbw" and not weighted
-            if not (is_worked(label) or _WORKED.search(words) or coefficients) and (label.statements or ":" in statement.lead[-3:] or re.search(r"(?:are|were) $", statement.lead)):
+            if not (is_worked(label) or _WORKED.search(words) or coefficients) and (label.statements or len(nodes) > 3 or re.search(r"(?::|are|were) *$", statement.lead)):
                 found.append((k, _Series(" ".join(words.split()[-3:]), symbol_in(label.statements), _values(nodes), nodes)))
     group: list[_Series] = []
     for (k, series), (later, following) in zip(found, [*found[1:], (10**9, None)], strict=False):
@@ -206,7 +227,7 @@ def _points(statement: Statement) -> list[tuple[Node, ...]]:
     rows = tree.args if tree.op in ("tuple", "matrix") and all(is_op(item, "tuple") for item in tree.args) else (tree,)
     if tree.op == "beside":
         rows = tree.args
-    if tree.op == "matrix" and tree.detail != "[":
+    if tree.op == "matrix" and (tree.detail != "[" or (len(statement.links) > 1 and len(getattr(head, "base", "")) < 4)):
         return []
     points = [listed(row) if is_op(row, "tuple") else None for row in rows]
     return [point for point in points if point and len(point) <= 4] if all(points) and len(statement.links) <= 2 else []
@@ -258,6 +279,8 @@ def _from_sums(passages: list[Passage]) -> list[Dataset]:
     for statement in (s for passage in passages for s in passage.statements):
         head = statement.trees[0]
         name = bare(head.args[0]) if isinstance(head, Apply) and head.op == "sum" else head
+        called = arguments(head, "beside")
+        name = bare(called[1]) if len(called) == 2 and getattr(called[0], "base", "").lower() == "mean" else name
         if isinstance(name, Name) and name.base in ("x", "X", "y", "Y") and name.subscript in ("", "i") and (name.accent == BAR) == (name is head):
             for tree in statement.trees[1:]:
                 top = factors_of(arguments(tree, "div", "frac")[0])[-1]

@@ -1,5 +1,6 @@
 """A page cut into exercises, each interpreted with its own data."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -67,8 +68,10 @@ class Reader:
         """The items that go with each set of data. New data starts a stretch at the heading before it, if one is near."""
         distinct: list[Dataset] = []
         for data in self.found:
+            if distinct and data.restates(distinct[-1], self._defines_logs()) and not data.resembles(distinct[-1]):
+                continue
             if not distinct or not data.resembles(distinct[-1]):
-                if distinct and distinct[-1].guessed and distinct[-1].columns["y"] == data.columns["y"] and not data.guessed:
+                if distinct and (distinct[-1].guessed or is_years(distinct[-1])) and distinct[-1].columns["y"] == data.columns["y"] and not data.guessed:
                     distinct[-1] = replace(data, start=distinct[-1].start, aliases={a: n for a, n in distinct[-1].aliases.items() if n == "y"} | data.aliases)
                 else:
                     distinct.append(data)
@@ -86,6 +89,9 @@ class Reader:
             cuts.append(max(cuts[-1], headings[0] if headings else cut))
         for k, cut in enumerate(cuts):
             yield self.items[cut : cuts[k + 1] if k + 1 < len(cuts) else None], distinct[k] if distinct else None
+
+    def _defines_logs(self) -> bool:
+        return bool(re.search(r"[A-Za-z]\W{0,3}=\W{0,3}(?:ln|log)", self.page.source.text))
 
     def report(self) -> Report:
         interpreters: list[Interpreter] = []
@@ -177,7 +183,7 @@ def _miscopied(own: Dataset, scope: Scope) -> Outcome:
             if value != right:
                 outcome.report(node, Verdict.SLIP, f"{name} in row {k + 1} is {brief(right)} in the data supplied, not {brief(value)}", "data", right)
                 origins.add(here := Origin(node.start, node.end))
-                outcome.entries.append(Entry(value, value, right, frozenset({here})))
+                outcome.entries.append(Entry(value, value, right, frozenset({here}), given=True))
     scope.miscopied = World(own.columns, scope.model, scope.world.derived), frozenset(origins)
     return outcome
 

@@ -1,15 +1,17 @@
 """Values that a page gives without data: stated outright, or seen only where they are put into a formula."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import permutations
 
 from symreg.checking.arithmetic import Undecided
-from symreg.checking.keys import Key, N, Ref, setting, statistic
+from symreg.checking.keys import Column, Key, Model, N, Ref, coefficient, linear, setting, statistic
 from symreg.checking.ledger import could_be
 from symreg.checking.scope import Scope
-from symreg.checking.trees import factors_of, is_numeric, ref, terms_of
+from symreg.checking.trees import collect, factors_of, is_numeric, minus, ref, terms_of
 from symreg.checking.wording import brief
 from symreg.checking.world import World, identify
+from symreg.fitting import solvers
 from symreg.reading.tree import Apply, Node, Number, bare, is_op, lone, signed
 
 _Pairs = list[tuple[Node, Node]]
@@ -76,6 +78,35 @@ def _agrees(symbol: Node, written: Node, scope: Scope) -> bool:
     if isinstance(number, Number):
         return any(could_be(number, option.value) for option in options)
     return scope.world.evaluate(written) in [option.value for option in options]
+
+
+def line_given(left: Node, right: Node, scope: Scope) -> Callable[[], None] | None:
+    """Two lines such as 3x + 2y = 26 are the regression lines: they meet at the means, and their slopes multiply to r²."""
+    found = collect(minus(left, right), lambda node: node.name if isinstance(node, Column) else None)
+    if not found or set(found) != {(), ("x",), ("y",)} or not all(map(is_numeric, found.values())) or scope.claimed:
+        return None
+    line = tuple(scope.world.evaluate(found[term]) for term in (("x",), ("y",), ()))
+
+    def take() -> None:
+        scope.given_lines.append(line)
+        if len(scope.given_lines) != 2:
+            return
+        first, second = sorted(scope.given_lines, key=lambda each: abs(each[0] / each[1]) if each[1] else 0)
+        if (means := solvers.solve([first[:2], second[:2]], [-first[2], -second[2]])) and first[1] and second[0]:
+            for name, mean in zip("xy", means, strict=True):
+                scope.world.give(statistic("mean", name), mean)
+            scope.world.give(coefficient(linear("y", "x"), ("x",)), -first[0] / first[1])
+            scope.world.give(coefficient(linear("x", "y"), ("y",)), -second[1] / second[0])
+
+    return take
+
+
+def orthonormal_fit(values: list[Fraction], scope: Scope) -> None:
+    """When XᵀX = I, the least-squares estimates are Xᵀy, and so settle every penalised fit."""
+    names = [f"x{j + 1}" for j in range(len(values))]
+    scope.adopt(Model("y", tuple((name,) for name in names)))
+    sums = {statistic("sum", a, b): Fraction(a == b) for a in names for b in names}
+    scope.world.reset(scope.world.givens | sums | {statistic("sum", a, "y"): v for a, v in zip(names, values, strict=True)})
 
 
 def leeway(target: Node, scope: Scope) -> Fraction:

@@ -6,22 +6,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.checking import prose, senses, vocabulary
+from symreg.checking import givens, prose, senses, vocabulary
 from symreg.checking.arithmetic import Undecided
 from symreg.checking.binding import Binder
 from symreg.checking.claims import Claim
 from symreg.checking.data import listed
 from symreg.checking.findings import Finding, Verdict
 from symreg.checking.judge import Chain
-from symreg.checking.keys import Ref, linear
-from symreg.checking.ledger import Entry, Origin
+from symreg.checking.keys import Ref, coefficient, linear
+from symreg.checking.ledger import CLEAN, Entry
 from symreg.checking.lines import switch_to
 from symreg.checking.models import read_model, read_penalty
 from symreg.checking.outcome import Outcome
 from symreg.checking.scalars import keep_result
 from symreg.checking.scope import Scope
 from symreg.checking.sheets import Sheet
-from symreg.checking.tables import Working, judge_summary
+from symreg.checking.tables import Working, judge_by_row, judge_summary
 from symreg.checking.trees import components, free_columns, in_row, is_numeric, unknown_names
 from symreg.checking.vectors import judge_entries, size_model
 from symreg.reading.spell import spell
@@ -41,6 +41,8 @@ class Interpreter:
     def read(self, item: Passage | Sheet) -> None:
         if isinstance(item, Sheet):
             self.scope.unfinished = None
+            if item.header[0].text in ("λ", "α") and self.scope.page.penalised:
+                return judge_by_row(item, self)
             judge_summary(item, self) if item.summary else Working(item, self).judge()
             return
         scope = self.scope
@@ -56,6 +58,11 @@ class Interpreter:
     def statement(self, statement: Statement, in_header: bool = False) -> None:
         scope = self.scope
         if self._is_data(statement) or read_model(statement, scope) and not numbers(statement.trees[-1])[1:]:
+            return
+        *heads, last = statement.trees
+        if len(heads) > 1 and lone(last) is not None and all(isinstance(head, Name) for head in heads) and scope.page.iterative:
+            for link in statement.links[:-1]:  # θ₀ = θ₁ = 0
+                self.statement(replace(statement, links=(replace(link, relation=""), statement.links[-1])))
             return
         if (ends := prose.as_interval(statement)) is not None:
             statement = replace(statement, links=(Link("", ends),))
@@ -92,6 +99,8 @@ class Interpreter:
             statement = replace(statement, links=_opened(statement.links[1:], 1))
         if len(statement.links) > 1 and not scope.world.size and re.fullmatch(r"\(?XᵀX\)?(?:⁻¹)?", spell(statement.trees[0])):
             size_model(bare(statement.trees[-1]), scope)
+        if self._gives_least_squares(statement):
+            return
         if len(statement.links) == 1 and scope.page.penalised and not scope.penalised and len(numbers(statement.trees[0])) < 9:
             read_penalty(Claim(statement, Binder(scope)).sides[0].tree, scope)
         outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
@@ -102,6 +111,8 @@ class Interpreter:
         elif (outcome.misfit or outcome.count(Verdict.ROUNDED) and not scope.claimed) and self._starts_iterating(statement):
             scope.states.append({})
             outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
+        elif outcome.misfit and not outcome.refuted and (started := self._from_zero(statement)) is not None:
+            outcome = started
         elif outcome.misfit and not outcome.identified and (binder.unsure or in_header or (binder.open_penalty and not outcome.refuted)):
             meant = [e for e in outcome.entries if any(origin.start >= statement.start for origin in e.origins) and e.true is not None]
             outcome = self._unsure(statement)
@@ -112,8 +123,20 @@ class Interpreter:
         else:
             self._settle(binder, outcome, statement)
         self.keep(outcome)
+        self._add_to_run(statement, outcome)
         if len(statement.links) > 1 or outcome.unfinished:
             scope.unfinished = outcome.unfinished
+
+    def _add_to_run(self, statement: Statement, outcome: Outcome) -> None:
+        """Products worked out one to a line are about to be added up, perhaps without showing the addition."""
+        scope, result = self.scope, outcome.entries[-1:]
+        if len(statement.links) > 1 and not (result and is_numeric(statement.trees[0]) and isinstance(result[0].true, Fraction)):
+            scope.run = []
+        elif len(statement.links) > 1:
+            scope.run.append(result[0])
+            if 2 < len(scope.run) < 200:
+                value, true = (sum((getattr(entry, part) for entry in scope.run), Fraction(0)) for part in ("value", "true"))
+                scope.ledger.record([Entry(value, value, true, CLEAN.union(*(e.origins for e in scope.run)), written=False)])
 
     def _judge(self, statement: Statement, binder: Binder) -> Outcome:
         claim = Claim(statement, binder)
@@ -134,12 +157,26 @@ class Interpreter:
     def _is_hypothesis(self, statement: Statement) -> bool:
         """H₀: β₁ = 0 says what is tested."""
         head, value = bare(statement.trees[-2 if statement.links[1:] else 0]), lone(statement.trees[-1])
-        if not isinstance(head, Name) or value is None or head.accent or head.base not in "βρBθbα" or head.text == "α":
+        if not isinstance(head, Name) or value is None or head.accent or (head.base not in "βρBθbα" and head.base not in self.scope.letters) or head.text == "α":
             return False
         if self._hypothesis or (value == 0 and head.base in "βρ" and self.scope.claimed and not self.scope.page.iterative and not self.scope.page.penalised):
             self.scope.hypotheses += [value] * bool(value)
             return True
         return False
+
+    def _gives_least_squares(self, statement: Statement) -> bool:
+        scope, values = self.scope, listed(statement.trees[-1])
+        if not values or scope.world.size or scope.world.givens or len(values) > 9:
+            return False
+        if not (scope.page.penalised and vocabulary.ORTHONORMAL.search(scope.page.source.text)):
+            head = bare(statement.trees[0])
+            if isinstance(head, Name) and head.base in ("β", "θ", "w") and not scope.letters and not any(scope.states):
+                apart = head.base == "w" and "b" in scope.page.names  # the bias is not in the vector
+                count = len(values) - (not apart)
+                scope.adopt(scope.model._replace(terms=((), *((f"x{j + 1}" if count > 1 else "x",) for j in range(count)))))
+            return False
+        givens.orthonormal_fit([lone(value) or Fraction(0) for value in values], scope)
+        return True
 
     def _is_level(self, statement: Statement) -> bool:
         """α = 0.05 is a significance level, unless α is the page's penalty or learning rate."""
@@ -159,6 +196,20 @@ class Interpreter:
         values = listed(statement.trees[-1]) or statement.trees[-1:]
         named = isinstance(head, Name) and head.base in "βθwbmca" and len(head.base) == 1
         return scope.page.iterative and not scope.states and named and all(lone(value) is not None for value in values) and len(statement.links) <= 3
+
+    def _from_zero(self, statement: Statement) -> Outcome | None:
+        """A loss or a gradient is at the starting values, which words may have given. Zeros are the usual ones."""
+        scope = self.scope
+        name = spell(statement.trees[0])
+        if not scope.page.iterative or any(scope.states) or not re.match(rf"∂|∇|d\w+/d|(?:{vocabulary.LOSS_NAMES})(?!\w)", name) or any(key.kind == "estimate" for key in scope.claimed):
+            return None
+        before = scope.states[:]
+        scope.states[:] = [{coefficient(scope.model, term): Fraction(0) for term in scope.model.terms}]
+        outcome, _ = self._best(statement, lambda binder: self._judge(statement, binder))
+        if outcome.misfit:
+            scope.states[:] = before
+            return self._unsure(statement)
+        return outcome
 
     def tried(self, judge: Callable[[], Outcome]) -> Outcome:
         """Judge without keeping the values that were taken as given; accepting the outcome restores them."""
@@ -185,7 +236,7 @@ class Interpreter:
             binder = Binder(self.scope, dict(picks), defining)
             outcome = self.tried(lambda: self._guarded(statement, judge, binder))  # noqa: B023
             by_nearness = bool(binder.unsettled) or "point" in binder.choices
-            rank = (*outcome.flaws, outcome.gap if by_nearness else 0)
+            rank = (True, outcome.gap * (4 if picks and binder.unsettled else 1), len(seen)) if outcome.misfit and by_nearness else outcome.flaws
             if len(set(binder.unsettled.values())) == len(binder.unsettled) and (best is None or rank < best[0]):
                 best = rank, outcome, binder
             if best and not any(best[1].flaws):
@@ -266,7 +317,7 @@ class Interpreter:
             scope.adopt(binder.penalised)
         if binder.turned and not outcome.misfit:
             switch_to(binder.turned, scope)
-        if not outcome.misfit or not binder.unsure:
+        if not outcome.misfit:
             for letter, key in binder.unsettled.items():
                 if key.model and len(letter) == 1:
                     scope.letters.setdefault(letter, (key.model._replace(penalty=None), key.at))

@@ -171,8 +171,10 @@ class Chain:
         worth = link.worth
         self.true, self.source = worth.true.value, worth.unrounded.value
         self.origins = CLEAN if same(worth.true.value, link.value) else worth.true.origins
-        if link.number:
+        if link.number and not (self.origins and link.number.significant > 2 and key is None):
             self.true, self.source, self.origins = link.value, link.value, CLEAN
+        elif link.number:
+            self.true = worth.true.value
         self.outcome.assumed |= self.target is not None
         if key and not self.world.size:
             self.world.give(key, self.true)
@@ -180,7 +182,7 @@ class Chain:
                 self.outcome.effects.append(lambda: self.scope.rounded_givens.update({key: link.number}))  # type: ignore[dict-item]
         elif self.target is not None and (link.number or following is None):
             self.outcome.unchecked(side.raw, self._why_unknown(), self.label)
-        if self.origins and not link.number:
+        if self.origins:
             self.outcome.carried(side.raw, self.origins, self.label, self.true)
         self.opening = None if link.number else side.raw
         self._advance(link, sound=True)
@@ -301,9 +303,14 @@ class Chain:
         if options := [option for option in (found, healed and Option(link.worth.unrounded.value, healed.origins), derived) if option]:
             return self._follows(min(options, key=lambda option: len(option.origins)))
         everything = [*prior, *self.expected, Option(self.true)]
-        if near := link.near(prior if worked else everything, link.new_decimals(Fraction(11, 20) if worked else Fraction(1)), healing=not worked):
+        if near := link.near(prior if worked else everything, self._leeway(link, bool(worked)), healing=not worked):
             return self._follows(replace_origins(near, self.origins) if worked else near)
         return self._doubt(link, worked, everything) or Ruling(Verdict.SLIP)
+
+    def _leeway(self, link: Written, worked: bool) -> Fraction:
+        if worked:
+            return link.new_decimals(Fraction(11, 20))
+        return link.new_decimals(Fraction(1), lambda: (value for _, value in blame.usual_values(self.scope)))
 
     def _follows(self, option: Option) -> Ruling:
         return Ruling(Verdict.CARRIED if option.origins else Verdict.ROUNDED, option.origins, source=option.value)
@@ -379,6 +386,7 @@ class Chain:
                     self.blamed = None
                 outcome.carried(side.raw, ruling.origins, label, true)
             case Verdict.UNCHECKED:
+                outcome.gap += _gap(link.value, true)
                 self.origins |= {here}
                 outcome.misfit |= not self.before
                 outcome.unchecked(side.raw, ruling.reason, label)
@@ -388,13 +396,13 @@ class Chain:
 
     def _accuse(self, link: Written, side: Side) -> None:
         worked = [before for before in self.before if is_numeric(before.tree)]
-        meant = [Option(o.value, self.origins) for o in worked[0].worth.faithful] if worked else [o for o in self.expected if o.origins]
+        meant = [Option(o.value, self.origins) for o in worked[0].worth.faithful] if worked else [o for o in self.expected if o.origins] or self.expected[:1]
         should = worked[0].value if worked else self.true
         cause = None
         if isinstance(link.value, Fraction) and isinstance(should, Fraction):
             slip = Slip(link.tree, link.value, should, self.target, worked[0].tree if worked else None, self.world)
             cause = likely_cause(slip)
-            self.outcome.gap += abs(link.value - should) / (abs(link.value) + abs(should) or 1)
+        self.outcome.gap += _gap(link.value, self.true)
         digits = max(6, (link.number.significant + 1) if link.number else 0)
         written = spell(side.raw) if link.number or len(spell(side.raw)) < 16 else shown(link.value)
         message = f"{the(self.label)} is {shown(should, digits)}, not {written}"
@@ -407,7 +415,7 @@ class Chain:
         self.outcome.report(at, Verdict.SLIP, message + (f": {cause.text}" if cause else ""), self.label, self.true, cause, written=side.raw)
         self.outcome.misfit |= not worked
         self.outcome.entries += [Entry(o.value, o.value, self.true, o.origins, self.label, written=False) for o in meant[:4]]
-        if link.number and link.number.unit and isinstance(should, Fraction) and (meant or worked):
+        if link.number and link.number.unit and meant and isinstance(meant[0].value, Fraction):
             intended = (meant[0].value / link.number.unit + Fraction(1, 2)).__floor__() * link.number.unit
             self.outcome.entries.append(Entry(intended, meant[0].value, self.true, meant[0].origins, self.label))
         self.sound_origins = self.origins
@@ -434,6 +442,10 @@ class Chain:
             entries += [Entry(o.value, o.value, true, self.origins, self.label, written=False) for o in last.worth.faithful[2::-1]]
         if last.number is None and (is_numeric(last.tree) or self.target is None):
             self.outcome.unfinished = Unfinished(head, self.target, self.label, last, true, self.origins)
+
+
+def _gap(a: Value, b: Value) -> Fraction:
+    return abs(a - b) / (abs(a) + abs(b) or 1) if isinstance(a, Fraction) and isinstance(b, Fraction) else Fraction(1)
 
 
 def replace_origins(option: Option, origins: Origins) -> Option:

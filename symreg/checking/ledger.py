@@ -50,6 +50,7 @@ class Ledger:
         self._deviating: dict[Any, list[Entry]] = defaultdict(list)
         self._written: dict[Fraction, list[Entry]] = defaultdict(list)
         self._recent: deque[tuple[float, float, Entry]] = deque(maxlen=_RECENT)
+        self._exact: set[Value] = set()
         self.version = 0
 
     def record(self, entries: Iterable[Entry]) -> None:
@@ -57,6 +58,8 @@ class Ledger:
             if not same(entry.value, entry.true):
                 self._deviating[signature(entry.true)].append(entry)
                 self.version += 1
+            elif entry.written:
+                self._exact.add(entry.value)
             if isinstance(entry.value, Fraction):
                 if entry.written:
                     self._written[abs(entry.value)].append(entry)
@@ -65,6 +68,9 @@ class Ledger:
     def standing_for(self, true: Value) -> list[Entry]:
         """What the author has had in the place of a true value, latest first. Two names for one number share them."""
         return self._deviating.get(signature(true), [])[:-7:-1] if self.version else []
+
+    def has_exactly(self, true: Value) -> bool:
+        return true in self._exact
 
     def vouches_for(self, number: Number) -> bool:
         """Whether a number was written as a named quantity, or is one of the data."""

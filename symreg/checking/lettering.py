@@ -91,7 +91,7 @@ def _penalties(model: Model, qualifier: str, scope: Scope) -> list[Model]:
         lasso = [Penalty(scale, zero, strength, per_row) for scale, per_row in _SCALES]
         text = (qualifier if re.search("(?i)ridge|lasso", qualifier) else scope.page.source.text).lower()
         penalties = ridge * ("ridge" in text or "lasso" not in text) + lasso * ("lasso" in text)
-    if () in model.terms:
+    if () in model.terms and not scope.penalised:
         penalties += [penalty._replace(on_intercept=True) for penalty in penalties[:1]]
     models = [model._replace(penalty=penalty) for penalty in penalties]
     if re.search("(?i)ridge|lasso", qualifier):

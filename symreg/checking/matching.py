@@ -1,10 +1,11 @@
 """Whether a written link gives one of the values that it may have: the rounding rule, applied."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from symreg.checking.arithmetic import Undecided, Value, operate, rounds, same, signature
+from symreg.checking.ledger import could_be
 from symreg.checking.worth import Appraiser, Option, Worth
 from symreg.fitting.numbers import rounded
 from symreg.reading.tree import Apply, Node, Number, numbers, signed
@@ -50,12 +51,18 @@ class Written:
         found = [Option(a.value, a.origins | b.origins) for a in theirs for b in own if abs(a.value - b.value) <= leeway]
         return min(found, key=lambda option: len(option.origins), default=None)
 
-    def new_decimals(self, share: Fraction) -> Fraction:
-        """The leeway of the decimals that are written here for the first time."""
-        if self.number:
-            return Fraction(0)
-        fresh = self.appraiser.unexplained
-        return self.appraiser.leeway(self.tree, lambda n: n.unit * share if n.decimal and n in fresh else Fraction(0))
+    def new_decimals(self, share: Fraction, usual: Callable[[], Iterable[Fraction]] = tuple) -> Fraction:
+        """The leeway of the decimals that are written here for the first time. One of the `usual` values has only its own."""
+        fresh = [] if self.number else [n for n in numbers(self.tree) if n.decimal and n in self.appraiser.unexplained]
+        known = list(usual()) if fresh else []
+
+        def doubt(number: Number) -> Fraction:
+            if number not in fresh:
+                return Fraction(0)
+            gaps = [abs(abs(value) - number.value) * Fraction(11, 10) for value in known if could_be(number, value)]
+            return min(gaps, default=number.unit * (share if number.significant > 2 else Fraction(1, 2)))
+
+        return self.appraiser.leeway(self.tree, doubt) if fresh else Fraction(0)
 
     def all_digits(self) -> Fraction:
         """The leeway if every number that can have been rounded was."""

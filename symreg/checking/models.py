@@ -57,6 +57,9 @@ def response_of(head: Node, scope: Scope) -> str | None:
         if name is not head and name.base in ("logit", "ln", "log"):
             return "y"
         own = scope.names.get(name.base)
+        tested = name.text in ("z", "p") and any(key.kind == "std_error" for key in scope.claimed)
+        if tested or "." in name.subscript or (name is head and name.base == "h" and name.subscript[:1].isdigit()):
+            return None
         if name.subscript and name.text in scope.names and not isinstance(scope.names[name.text], Column):
             return None
         if isinstance(own, Column):
@@ -176,36 +179,36 @@ def log_model(scope: Scope, both: bool, log: str) -> Model:
 
 
 def read_penalty(objective: Node, scope: Scope) -> None:
-    """Find the penalty in the author's own objective, by its values at a few coefficients."""
-    if not any(isinstance(node, Ref) and node.key == STRENGTH for node in objective.walk()):
-        return
-    model = scope.model._replace(penalty=None)
-    probe = Probe(scope.world, free=True)
+    """Find the penalty in the author's own objective, by what it adds to the squared error at a few coefficients."""
+    model, probe = scope.model._replace(penalty=None), Probe(scope.world, free=True)
+    sse = total(squared(residual(model)))
 
-    def value(tree: Node, strength: int, term: Term | None = None, size: int = 0) -> Fraction:
+    def value(tree: Node, term: Term | None = None, size: int = 0) -> Fraction:
         def fixed(node: Node) -> Node:
             if isinstance(node, Ref) and node.key.kind in ("strength", "estimate"):
-                return Number(0, 0, Fraction(strength if node.key == STRENGTH else size * (node.key.at == term)))
+                return Number(0, 0, Fraction(1 if node.key == STRENGTH else size * (node.key.at == term)))
             return node
 
         result: Fraction = probe.evaluate(rewrite(tree, fixed))
         return result
 
     def added(term: Term, size: int) -> Fraction:
-        return value(objective, 1, term, size) - value(objective, 0, term, size)
+        return value(objective, term, size) * ratio - value(sse, term, size)
 
     try:
-        scale = value(objective, 0) / value(total(squared(residual(model))), 0)
-        slope = model.terms[-1]
-        l2 = (added(slope, 2) - 2 * added(slope, 1)) / 2
-        l1 = added(slope, 1) - l2
-        per_row = (1 / scale).numerator % probe.size == 0
-        ratio = 1 / scale / (probe.size if per_row else 1)
-        penalty = Penalty(l1 * ratio, l2 * ratio, None, per_row, () in model.terms and bool(added((), 1)))
+        ratio = value(sse) / value(objective)
+        l2 = (added(model.terms[-1], 2) - 2 * added(model.terms[-1], 1)) / 2
+        l1 = added(model.terms[-1], 1) - l2
+        rows = probe.size if ratio.numerator % probe.size == 0 else 1
+        penalty = Penalty(l1 / rows, l2 / rows, None, rows > 1, () in model.terms and bool(added((), 1)))
     except (Undecided, ZeroDivisionError, TypeError):
         return
-    if (penalty.l1 or penalty.l2) and ratio.denominator < 10:
+    if scope.page.penalised and (l1 or l2) and min(l1, l2) >= 0 and ratio.denominator < 10:
         scope.penalised = model._replace(penalty=penalty)
+        if not any(isinstance(node, Ref) and node.key == STRENGTH for node in objective.walk()):
+            scope.strength = Fraction(1)  # the objective has its own numbers
+        if not scope.states:
+            scope.adopt(model._replace(penalty=penalty._replace(strength=scope.strength)))
 
 
 def recognised_loss(objective: Node, scope: Scope) -> str:

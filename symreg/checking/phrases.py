@@ -58,6 +58,9 @@ def named_in_words(statement: Statement, sides: Sequence[Side], binder: Binder) 
                 if not unknown_names(sides[-1].tree) or is_numeric(sides[-1].tree):
                     return found, _name(found, words), sides[1:]
         return None
+    if len(sides) > 1 and unknown_names(sides[0].tree) and lead.rstrip().endswith(":") and is_numeric(sides[-1].tree):
+        if (found := _target(lead.rstrip(": "), binder)) is not None:
+            return found, _name(found, lead.rstrip(": ")), sides[1:]
     if (is_numeric(sides[0].tree) or sides[0].relation) and not is_op(bare(sides[-1].tree), "tuple"):
         joined = _JOINING.search(lead + sides[0].relation)
         if joined and (found := _target(lead[: joined.start()], binder)) is not None:

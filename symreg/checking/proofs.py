@@ -26,6 +26,11 @@ class Holds:
 def identity(a: Node, b: Node, scope: Scope, free: bool = False) -> Holds | None:
     """None if the formulas differ. `free` asks for an identity in the coefficients, and not only at their fit."""
     free = free or scope.model.logistic or bool(scope.states)
+    if scope.penalised and scope.penalised.penalty and scope.penalised.penalty.l1 and estimates_in(minus(a, b)):
+        cases = [sign for sign in (1, -1) if agree(a, b, Probe(scope.world, free=free, sign=sign))]
+        if len(cases) == 1 or (cases and not _proved(a, b, scope, free)):
+            proved = all(_proved(a, b, scope, free, sign=sign) for sign in cases)
+            return Holds(proved, "the coefficient is " + {(1,): "positive", (-1,): "negative"}.get(tuple(cases), "not 0"))
     if agree(a, b, scope.probe(free)):
         return Holds(_proved(a, b, scope, free))
     for n in _sizes(a, b, scope):
@@ -73,16 +78,16 @@ def _shape(tree: Node) -> Any:
     return (tree.name, tree.row) if isinstance(tree, Column) else getattr(tree, "value", None)
 
 
-def _proved(a: Node, b: Node, scope: Scope, free: bool, centred: tuple[str, ...] = ()) -> bool:
+def _proved(a: Node, b: Node, scope: Scope, free: bool, centred: tuple[str, ...] = (), sign: int = 0) -> bool:
     left, right = _shape(a), _shape(b)
     if left == right:
         return True
     model: Model = scope.model
-    question = left, right, model, free, centred, tuple((name, _shape(tree)) for name, tree in scope.world.derived.items())
+    question = left, right, model, free, centred, sign, tuple((name, _shape(tree)) for name, tree in scope.world.derived.items())
     if question not in _PROOFS:
         from symreg.checking.symbolic import prove
 
-        _PROOFS[question] = prove(a, b, scope.world, free, centred)
+        _PROOFS[question] = prove(a, b, scope.world, free, centred, sign)
     return _PROOFS[question]
 
 

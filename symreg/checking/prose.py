@@ -22,7 +22,7 @@ COMPARISONS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": op
 _LEVEL = re.compile(r"(\d\d?(?:[.,]\d)?) ?(?:%|percent)(?! of)")
 _REFERENCE = re.compile(r"(?i)(?:step|section|figure|fig\.|table|chapter|example|exercise|problem|question|equation|eq\.|part|page|unit)\s*\(?$")
 _COUNTS = re.compile(r"\b([kp])\W{1,3}(?:is |be )?(?:the )?(?:number|count) of (?:(param|coeff)|indep|predict|explan|regressor|feature)")
-_STATED = re.compile(r"(?:[:=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
+_STATED = re.compile(r"(?:(?<!\d):|[=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
 _RULE = re.compile(r"(?i)\b(?:if|when|whenever|unless|rule|region|would|whether|otherwise|or)\b|\?")

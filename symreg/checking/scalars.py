@@ -26,7 +26,8 @@ def judge_value(
             return _given(key, stated, sides[0].tree, scope)
         return Outcome(scope)
     chain = Chain(scope, target, label, free)
-    chain.strict = strict
+    # Two givens that disagree were more likely misread than miscalculated.
+    chain.strict = strict and not (stated is not None and key in scope.world.givens and not scope.claimed)
     outcome = chain.judge(sides, head)
     if remember:
         keep_result(outcome, chain, key, lone(sides[-1].tree))

@@ -10,11 +10,12 @@ from symreg.checking.arithmetic import Value
 from symreg.checking.data import Dataset
 from symreg.checking.findings import Answer
 from symreg.checking.keys import Key, Model, Term, linear
-from symreg.checking.ledger import Ledger, Origins
+from symreg.checking.ledger import Entry, Ledger, Origins
 from symreg.checking.matching import Written
 from symreg.checking.world import Probe, World
 from symreg.checking.worth import Appraiser, Worth
 from symreg.reading.source import Source
+from symreg.reading.statements import Statement
 from symreg.reading.tree import Node, Number
 
 
@@ -76,6 +77,7 @@ class Scope:
     aliases: dict[str, str] = field(default_factory=dict)
     conventions: dict[str, int] = field(default_factory=dict)
     objective: Node | None = None
+    open_objective: Statement | None = None  # one whose constants are given only later
     penalised: Model | None = None
     strength: Fraction | None = None
     states: list[dict[Key, Fraction]] = field(default_factory=list)  # coefficients that are iterated, latest last
@@ -98,6 +100,9 @@ class Scope:
     claimed: set[Key] = field(default_factory=set)
     unvouched: dict[Fraction, Node | None] = field(default_factory=dict)  # numbers not tied to a quantity, and their working
     parts: deque[list[Worth]] = field(default_factory=lambda: deque(maxlen=2))
+    run: list[Entry] = field(default_factory=list)  # the results of the unnamed calculations just before, one after another
+    squares: list[Value] = field(default_factory=list)  # the true values of the square matrices written, latest last
+    given_lines: list[tuple[Fraction, Fraction, Fraction]] = field(default_factory=list)  # a·x + b·y + c = 0
     unfinished: Unfinished | None = None
     answers: dict[str, Answer] = field(default_factory=dict)
     claimed_line: dict[Term, Fraction] = field(default_factory=dict)

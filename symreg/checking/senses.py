@@ -44,6 +44,8 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
         case "correlation":
             multiple = apply("sqrt", ref(Key("r_squared", model)))
             return [ref(statistic("r", *pair))] if len(model.terms) <= 2 else [multiple, ref(statistic("r", *pair))]
+        case "scatter" if model.weights:
+            return [total(times(column(model.weights), *(minus(column(c), weighted_mean(c, model)) for c in pair)))]
         case _ if sense in DATA_KINDS:
             return [ref(statistic(sense, *pair))]
         case "root_adjusted":
@@ -64,7 +66,7 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
             return [*two_sided, ref(Key("p_f", model)), over(two_sided[0], exact(2))]
         case "t_critical" | "z_critical" | "f_critical":
             return list(critical_values(sense[0], scope))
-        case "se_mean" | "se_prediction":
+        case "se_mean" | "se_prediction" | "leverage":
             return [ref(Key(sense, model, at)) for at in _places(scope)]
         case "margin":
             return [times(multiplier, error) for _, multiplier, error, _ in intervals(scope)]
@@ -82,6 +84,10 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
         case "sst" if () in model.terms and not model.weights:
             return [ref(statistic("scatter", model.response, model.response))]
     return [ref(Key(sense, model))]
+
+
+def weighted_mean(name: str, model: Model) -> Node:
+    return over(ref(statistic("sum", name, model.weights)), ref(statistic("sum", model.weights)))
 
 
 def levels(scope: Scope) -> list[Fraction]:
@@ -131,8 +137,9 @@ def points(scope: Scope, numbers: Sequence[Fraction] = (), model: Model | None =
 
 
 def _places(scope: Scope) -> list[tuple[Fraction, ...]]:
-    names = scope.model.predictors
-    return list(dict.fromkeys(tuple(point[name] for name in names) for point in points(scope) if set(names) <= set(point)))[:4]
+    located = ([substitute(column(name), point, scope) for name in scope.model.predictors] for point in points(scope))
+    known = (tuple(map(scope.world.evaluate, trees)) for trees in located if all(map(scope.world.knows, trees)))
+    return list(dict.fromkeys(known))[:4]
 
 
 def prediction(model: Model, point: Point, scope: Scope, state: int = -1) -> Node:
@@ -159,12 +166,13 @@ def intervals(scope: Scope) -> Iterator[tuple[Node, Node, Node, str]]:
     parts: list[tuple[Node, Node, str]] = [
         (ref(key), ref(key._replace(kind="std_error")), f"confidence limit of the {ref(key)}") for key in estimates
     ]
-    for at in _places(scope):
+    for at in () if model.logistic else _places(scope):
         centre = prediction(model, dict(zip(model.predictors, at, strict=True)), scope)
         parts.append((centre, ref(Key("se_mean", model, at)), "confidence limit of the mean response"))
         parts.append((centre, ref(Key("se_prediction", model, at)), "prediction limit"))
     for level in levels(scope):
         multiplier = apply("t_quantile", exact((1 - level) / 2), ref(Key("df_residual", model)))
+        multiplier = apply("z_quantile", exact((1 - level) / 2)) if model.logistic else multiplier
         yield from ((centre, multiplier, error, name) for centre, error, name in parts)
 
 

@@ -80,7 +80,7 @@ def _without_unit(cell: Cell) -> Cell:
     for statement in cell.statements:
         factors = arguments(statement.trees[0], "beside")
         lettered = [part for part in factors if any(getattr(node, "base", "") in ("x", "y", "X", "Y") for node in part.walk())]
-        if len(factors) == 2 and is_op(factors[1], "group", "tuple") and " (" in cell.text and len(lettered) < 2:
+        if len(factors) == 2 and is_op(factors[1], "group", "tuple") and (" (" in cell.text or not lettered) and len(lettered) < 2 and not re.match(r"[fgh]\(", cell.text):
             statement = replace(statement, links=(Link("", (lettered or factors)[0]), *statement.links[1:]))
         statements.append(statement)
     return replace(cell, statements=tuple(statements))

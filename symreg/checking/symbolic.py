@@ -11,16 +11,17 @@ from symreg.checking.keys import Column, Key, Model, Ref, Term, coefficient, rou
 from symreg.checking.trees import definitions
 from symreg.checking.world import Probe, World
 from symreg.errors import LimitError
-from symreg.reading.tree import Apply, Node, Number
+from symreg.reading.tree import Apply, Node, Number, bare
 
 _FUNCTIONS = {"sqrt": sympy.sqrt, "ln": sympy.log, "exp": sympy.exp, "abs": sympy.Abs, "group": lambda a: a}
 _STRENGTH = sympy.Symbol("lambda")
 
 
-def prove(a: Node, b: Node, world: World, free: bool, centred: tuple[str, ...]) -> bool:
+def prove(a: Node, b: Node, world: World, free: bool, centred: tuple[str, ...], sign: int = 0) -> bool:
     matrices = any(isinstance(n, Ref) and n.key.kind in ("design", "gram", "moment", "vector") for t in (a, b) for n in t.walk())
     written_out = any(isinstance(n, Column) for t in (a, b) for n in t.walk())
     translator = _Matrices(world, free) if matrices and not written_out else _Scalars(world, free)
+    translator.sign = sign
     try:
         left, right = translator.expression(a), translator.expression(b)
         given = translator.given | {algebra.total(translator.column(name)): 0 for name in centred}
@@ -33,6 +34,7 @@ class _Scalars:
     def __init__(self, world: World, free: bool) -> None:
         self.world, self.free = world, free
         self.given: dict[Any, Any] = {}
+        self.sign = 0  # of the coefficients, in one case of a lasso
         self._ids: dict[object, int] = {}
 
     def sides(self, left: Any, right: Any) -> list[tuple[Any, Any]]:
@@ -82,6 +84,10 @@ class _Scalars:
                 return parts[0] ** parts[1]
             case "sum":
                 return algebra.total(parts[0])
+            case "abs" if self.sign and isinstance(bare(tree.args[0]), Ref) and bare(tree.args[0]).key.kind == "estimate":  # type: ignore[attr-defined]
+                return self.sign * parts[0]
+            case "sign" if self.sign and isinstance(bare(tree.args[0]), Ref) and bare(tree.args[0]).key.kind == "estimate":  # type: ignore[attr-defined]
+                return sympy.Integer(self.sign)
             case "sigmoid":
                 return 1 / (1 + sympy.exp(-parts[0]))
             case "log10":
@@ -90,13 +96,15 @@ class _Scalars:
                 return sympy.ImmutableMatrix(len(parts) // int(tree.detail), int(tree.detail), parts)
         return _FUNCTIONS[tree.op](*parts)
 
-    def strength(self, model: Model) -> Any:
+    def half_slope_of_penalty(self, model: Model, estimate: Any) -> Any:
         assert model.penalty
         stated = model.penalty.strength
         strength = _STRENGTH if stated is None else sympy.Rational(stated.numerator, stated.denominator)
-        if model.penalty.l1:
+        if model.penalty.l1 and not self.sign:
             raise Undecided
-        return strength * sympy.Rational(*Fraction(model.penalty.l2).as_integer_ratio()) * (algebra.n if model.penalty.per_row else 1)
+        l1, l2 = (sympy.Rational(*Fraction(part).as_integer_ratio()) for part in model.penalty[:2])
+        slope = l2 * estimate + l1 * self.sign / 2 if l1 else l2 * estimate
+        return strength * slope * (algebra.n if model.penalty.per_row else 1)
 
     def quantity(self, key: Key, within: frozenset[Key] = frozenset()) -> Any:
         model = key.model
@@ -133,7 +141,7 @@ class _Scalars:
             for own in model.terms:
                 fitted = sum(b * algebra.total(weight * self.term(own + other)) for other, b in symbols.items())
                 if model.penalty and (own or model.penalty.on_intercept):
-                    fitted += self.strength(model) * symbols[own]
+                    fitted += self.half_slope_of_penalty(model, symbols[own])
                 self.given[algebra.total(weight * self.term((*own, model.response)))] = fitted
         return symbols[term]
 
@@ -158,7 +166,7 @@ class _Matrices(_Scalars):
     def expression(self, tree: Node) -> Any:
         if isinstance(tree, Apply) and tree.op == "matrix" and isinstance(first := tree.args[0], Ref) and first.key.model:
             model = first.key.model
-            ridge = self.strength(model) * sympy.Identity(self.p) if model.penalty else sympy.ZeroMatrix(self.p, self.p)
+            ridge = self.half_slope_of_penalty(model, sympy.Identity(self.p)) if model.penalty else sympy.ZeroMatrix(self.p, self.p)
             return self.beta if self.free else (self.X.T * self.X + ridge).I * self.X.T * self.y
         return super().expression(tree)
 

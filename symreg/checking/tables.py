@@ -37,7 +37,7 @@ from symreg.checking.trees import (
 from symreg.reading.page import Cell
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Statement
-from symreg.reading.tree import Name, Node, apply, arguments, bare, is_op, rewrite
+from symreg.reading.tree import Name, Node, apply, arguments, bare, is_op, lone
 
 if TYPE_CHECKING:
     from symreg.checking.interpreter import Interpreter
@@ -256,6 +256,17 @@ def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
             head = [Link("", named[0].trees[0])] if named else []
             lead = named[0].lead if named else row[0].text + ": "
             interpreter.statement(Statement((*head, replace(links[0], relation="=" if head else ""), *links[1:]), lead))
+
+
+def judge_by_row(sheet: Sheet, interpreter: "Interpreter") -> None:
+    """A row for each value of λ: every cell equals its header, and a cell of working leads to the next one."""
+    for row in sheet.body:
+        working: tuple[Link, ...] = ()
+        for header, cell in zip(sheet.header, row, strict=True):
+            links = tuple(replace(link, relation=link.relation or "=") for s in cell.statements[-1:] for link in s.links)
+            if header.statements and links:
+                interpreter.statement(Statement((Link("", header.statements[-1].trees[0]), *working, *links)), in_header=True)
+            working = links if not header.statements and links and lone(links[-1].tree) is None else ()
 
 
 def _rank(header: str) -> int:

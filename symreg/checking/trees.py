@@ -116,6 +116,9 @@ def definitions(key: Key, world: World) -> Iterator[Node]:
             yield apply("entry", inverse, detail=str(j * (len(model.terms) + 1)))
         elif not model.is_line:
             yield apply("entry", times(inverse, ref(Key("moment", model, model.terms))), detail=str(j))
+            gram = inverse.args[0]
+            adjugated = over(times(apply("adj", gram), ref(Key("moment", model, model.terms))), apply("det", gram))
+            yield apply("entry", adjugated, detail=str(j))
             if () in model.terms and not key.at:
                 means = [times(ref(coefficient(model, t)), ref(statistic("mean", *t))) for t in model.terms if len(t) == 1]
                 if len(means) == len(model.terms) - 1:

@@ -54,6 +54,7 @@ def judge_entries(
     if shape and all(entry and isinstance(entry.value, Fraction) for entry in last):
         rows = [[entry for entry in last[k : k + shape[1]] if entry] for k in range(0, len(last), shape[1])]
         value, unrounded, true = (Matrix.of((getattr(e, field) for e in row) for row in rows) for field in ("value", "unrounded", "true"))
+        outcome.effects += [lambda: scope.squares.append(true)] * (true.shape[0] == true.shape[1])
         outcome.entries.append(Entry(value, unrounded, true, CLEAN.union(*(entry.origins for entry in last if entry))))
     return outcome
 

@@ -34,12 +34,13 @@ _ERROR = r"(?:e|err(?:ors?)?|res(?:id(?:uals?)?)?|w|within|unexplained)"
 _MODEL = r"(?:reg(?:r(?:ession)?)?|m|mod(?:el)?|exp(?:l(?:ained)?)?|fit)"
 _TOTAL = r"(?:t|to|tot(?:al)?)"
 _CRITICAL = r"(?i:\*|c|cr|crit(?:ical)?|tab(?:le|el|ulated)?|kr(?:it)?)"
-_COMPUTED = r"(?i:0|o|obs(?:erved)?|stat(?:istic)?|cal(?:c(?:ulated)?)?|test|hit(?:ung)?|score|value|ratio)"
+_COMPUTED = r"(?i:0|o|exp|obs(?:erved)?|stat(?:istic)?|cal(?:c(?:ulated)?)?|test|hit(?:ung)?|score|value|ratio)"
 _SE = r"(?:SE|se|Se|s\.e|SD|sd|[sSσ]|(?i:stderr|std_?err(?:or)?))"
 
 SYMBOLS = (
     _usage(r"[nN]", "n"),
     _usage(rf"(?:S|SS|ss|SP|SCP|SC|SQ|SPD|JK|JP|[Ll])_?{_TWO}", "scatter covariance population_covariance ?sum ?n_scatter", "S"),
+    _usage(r"SP|SCP", "scatter"),
     _usage(rf"s_?{_TWO}", "covariance population_covariance scatter ?sum", "sxy"),
     _usage(rf"(?:SS|ss|SQ|JK)_?{_ONE}", "scatter ?sum", "SS"),
     _usage(rf"S_?(?P<a>[xyXY]\d?)", "sd population_sd scatter root_scatter sum", "Sx"),
@@ -86,6 +87,8 @@ SYMBOLS = (
     _usage(rf"{_SE}_{_OF}", "std_error"),
     _usage(r"(?:SE|se|[sS])_?(?P<j>[ab])", "std_error"),
     _usage(rf"(?:(?i:var)|V)_{_OF}", "variance"),
+    _usage(r"t_\*", "t_critical t", firm=False),
+    _usage(r"F_\*", "f f_critical", firm=False),
     _usage(rf"[tT]_?{_CRITICAL}", "t_critical"),
     _usage(rf"F_?{_CRITICAL}", "f_critical"),
     _usage(rf"z_?{_CRITICAL}", "z_critical"),
@@ -98,6 +101,8 @@ SYMBOLS = (
     _usage(r"(?i:p_?val(?:ue)?|p-value)", "p_value"),
     _usage(r"[pP]", "p_value predictors parameters", firm=False),
     _usage(r"[kK]", "predictors parameters", "k", firm=False),
+    _usage(r"h_(?:0|00|new|p)", "leverage", firm=False),
+    _usage(r"[zZ]", "t z_critical", firm=False),
     _usage(r"ME|MOE|MoE", "margin", firm=False),
     _usage(r"(?i:CV)", "variation", firm=False),
 )  # fmt: skip
@@ -115,6 +120,7 @@ PHRASES = (
            r"|unexplained variation", "sse"),
     _usage(r"(?:regression|explained) sum of squares|sum of squares (?:of |for |due to )?regression|explained variation", "ssr"),
     _usage(r"total sum of squares|sum of squares total|total variation", "sst"),
+    _usage(r"(?:residual|error) variance|variance of the (?:residuals|errors)", "mse mean_squared_error", "MSE", firm=False),
     _usage(r"root mean squared? error", "rmse s", "RMSE"),
     _usage(r"mean squared? error", "mse mean_squared_error", "MSE"),
     _usage(r"mean absolute error", "mae"),
@@ -150,12 +156,12 @@ INTERCEPT_LETTERS = "acbαdAq"
 RESIDUAL_NAMES = r"(?i:resid(?:ual)?s?|errors?|err)|e|ε|u\u0302|ε\u0302|e\u0302"
 PREDICTION_NAMES = r"(?i:pred(?:ictions?|icted)?|forecasts?|fitted|fit|estimated?|y_?(?:p|c|e|t|pred(?:icted)?|fit(?:ted)?|est|calc|new))"
 OBSERVED_NAMES = r"(?i:actuals?|observed|true|y_?(?:obs|actual|true))"
-LOSS_NAMES = r"[JLESQCFf]|(?i:loss|cost|error|sse|rss|ssr|mse|se)"
+LOSS_NAMES = r"[JLESQCFfl]|(?i:loss|cost|error|sse|rss|ssr|mse|se)"
 FUNCTION_NAMES = r"[fgh]|h_[θw]|f_w,b|p|P|μ|E"
 
 PENALISED = re.compile(r"ridge|lasso|elastic.net|penal|regulari[sz]|shrink", re.IGNORECASE)
-ITERATIVE = re.compile(r"descent|ascent|learning.rate|step size|iteration|epoch|logistic|sigmoid|logit|odds|log.loss|cross.entropy|\bsgd\b", re.IGNORECASE)
-LOGISTIC = re.compile(r"logistic|sigmoid|logit|log.odds|log.loss|cross.entropy", re.IGNORECASE)
+ITERATIVE = re.compile(r"descent|ascent|learning.rate|step size|iteration|epoch|logistic|sigmoid|logit|odds|log.loss|cross.entropy|\bsgd\b|newton", re.IGNORECASE)
+LOGISTIC = re.compile(r"logistic|sigmoid|logit|log.odds|log.loss|cross.entropy|(?:σ|\\sigma)(?:\\left)?\([-−\dzw]", re.IGNORECASE)
 CENTRED = re.compile(r"cent(?:e?red|ring|ering)(?! sum| cross)|standardi[sz]ed|mean (?:zero|0)|zero.mean|deviation form", re.IGNORECASE)
 NO_INTERCEPT = re.compile(r"through the origin|no (?:intercept|constant|bias)|without (?:an? )?(?:intercept|constant|bias)", re.IGNORECASE)
 QUADRATIC = re.compile(r"parabola|quadratic|second.degree|degree (?:2|two)", re.IGNORECASE)
@@ -179,6 +185,7 @@ QUALIFIED = re.compile(
     r"|predicted|rescaled|original|old|initial|previous)[ -]\W*$",
     re.IGNORECASE,
 )
+ORTHONORMAL = re.compile(r"orthonormal|X\W{0,12}(?:T|top|ᵀ|')\W{0,12}X\W{0,3}= ?\W{0,9}I\b")
 REVISED = re.compile(r"\b(?:correct(?:ed)?|new|revised|updated|adjusted)\W*$", re.IGNORECASE)
 RATE = re.compile(r"(?:learning.rate|step size|\blr)\W{0,3}(?:[αηγ] ?)?(?:of|is|=|:)? ?(\d?\.\d{1,9}|1)\b", re.IGNORECASE)
 ONE_SIDED = re.compile(r"one.(?:sided|tail)|(?:right|left|upper|lower).tail|H_?\{?[1aA₁ₐ].{0,30}(?:[<>]|\\[lg]t)", re.IGNORECASE)
@@ -205,7 +212,7 @@ def usages(symbol: str) -> tuple[tuple[Usage, dict[str, str]], ...]:
 @lru_cache(maxsize=4096)
 def is_symbol(word: str) -> bool:
     """Whether a run of letters is one name, like Sxy, and not a product, like mx."""
-    product = re.fullmatch(r"[mMcCEμ][xyXY]i?|[mcC][xy]{2}|see|sa|sb|Sex|sex|to|tot|ty|tx", word)
+    product = re.fullmatch(r"[mcCEμ][xyXY]i?|[mcC][xy]{2}|see|sa|sb|Sex|sex|to|tot|ty|tx", word)
     return not product and word.lower() not in ("mean", "sum", "odds", "loss", "cost") and bool(_WHOLE.fullmatch(word) or (len(word) < 7 and usages(word)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import prod
+from typing import Any
 
 from symreg.checking.arithmetic import Identity, Inexact, Matrix, Undecided, Value, operate, same, settled, signature
 from symreg.checking.keys import STRENGTH, Column, Key, Model, N, Ref, Term, coefficient, home, label, routes, statistic, term_label
@@ -199,6 +200,12 @@ class World:
                 return Matrix.of((value,) for value in self._solve(model))
             case "inverse" if not (model.penalty or model.logistic):
                 return Matrix.of(_rows(operate("inv", [self.value(Key("gram", model, terms))])))
+            case "inverse" if model.logistic:
+                return Matrix.of(map(settled, row) for row in self._logistic_fit(model).inverse)
+            case "std_error" if model.logistic:
+                return operate("sqrt", [self.value(key._replace(kind="inverse_diagonal"))])
+            case "p_value" if model.logistic:
+                return operate("z_tails", [self.value(key._replace(kind="t"))])
             case "inverse_diagonal":
                 return self.value(Key("inverse", model)).rows[terms.index(key.at)][terms.index(key.at)]
             case "leverage":
@@ -217,7 +224,7 @@ class World:
 
     def _solve(self, model: Model) -> list[Fraction]:
         if model.logistic:
-            return self._maximum_likelihood(model)
+            return [settled(estimate) for estimate in self._logistic_fit(model).estimates]
         gram = _rows(self.value(Key("gram", model, model.terms)))
         moment = [row[0] for row in _rows(self.value(Key("moment", model, model.terms)))]
         solution = None
@@ -233,15 +240,17 @@ class World:
             raise Undecided("the normal equations have no single solution")
         return [settled(value, *moment) for value in solution]
 
-    def _maximum_likelihood(self, model: Model) -> list[Fraction]:
+    def _logistic_fit(self, model: Model) -> Any:
         from symreg.fitting import fit
 
+        if Key("fit", model) in self._values:
+            return self._values[Key("fit", model)]
         columns = {term_label(term): self._term(term) for term in model.terms if term}
         try:
             fitted = fit(columns, self.column(model.response), model="logistic", intercept=() in model.terms)
         except InputError as error:
             raise Undecided(str(error)) from error
-        return [settled(estimate) for estimate in fitted.estimates]
+        return self._values.setdefault(Key("fit", model), fitted)
 
 
 def _rows(value: Value) -> tuple[tuple[Fraction, ...], ...]:
@@ -251,8 +260,9 @@ def _rows(value: Value) -> tuple[tuple[Fraction, ...], ...]:
 class Probe(World):
     """Made-up data. `free` leaves the coefficients arbitrary instead of fitted; `centred` names columns with mean 0."""
 
-    def __init__(self, like: World, size: int = 9, free: bool = False, centred: tuple[str, ...] = (), seed: int = 0) -> None:
+    def __init__(self, like: World, size: int = 9, free: bool = False, centred: tuple[str, ...] = (), seed: int = 0, sign: int = 0) -> None:
         super().__init__({}, like.main, like.derived)
+        self.sign = sign  # of every slope, where a formula is for one case of a lasso
         self.size, self.free, self.centred, self.seed = size, free, centred, seed
 
     def draw(self, name: object, count: int) -> list[Fraction]:
@@ -263,6 +273,8 @@ class Probe(World):
     def column(self, name: str) -> tuple[Fraction, ...]:
         if name not in self.columns and name not in self.derived and name != "i":
             values = self.draw(name, self.size)
+            if self.sign and name == self.main.response:
+                values = [v + 9 * self.sign * sum(self.column(x)[k] for x in self.main.predictors) for k, v in enumerate(values)]
             mean = sum(values) / self.size if name in self.centred else 0
             self.columns[name] = tuple(value - mean for value in values)
         return super().column(name)
@@ -273,7 +285,7 @@ class Probe(World):
     def _compute(self, key: Key) -> Value:
         if key.kind in ("strength", "point") or (key.kind == "estimate" and self.free):
             small = key.model is not None and key.model.logistic  # keeps the sigmoid away from 0 and 1
-            return self.draw(key.at, 1)[0] / (10**6 if small else 1)
+            return self.draw(key.at, 1)[0] * (self.sign or 1 if key.at else 1) / (10**6 if small else 1)
         return super()._compute(key)
 
 

@@ -12,7 +12,7 @@ from math import prod
 from typing import NamedTuple
 
 from symreg.checking.arithmetic import Matrix, Undecided, Value, operate, same
-from symreg.checking.keys import DATA_KINDS, Key, Ref, routes
+from symreg.checking.keys import DATA_KINDS, Key, Ref, label, routes
 from symreg.checking.ledger import CLEAN, Entry, Ledger, Origins, could_be, size
 from symreg.checking.trees import definitions, is_numeric
 from symreg.checking.world import World, call
@@ -66,8 +66,8 @@ def combine(function: Callable[[Sequence[Value]], Value], worths: Sequence[Worth
         except Undecided:
             return None
 
-    printed = applied([worth.printed for worth in worths])
     count = prod(len(worth.options) for worth in worths)
+    printed = (count > 1 and attempt([worth.printed for worth in worths])) or applied([worth.true for worth in worths])
     if count == 1:
         return Worth(printed, printed, printed, (printed,))
     unrounded = attempt([worth.unrounded for worth in worths]) or printed
@@ -101,7 +101,7 @@ class Appraiser:
         elif isinstance(tree, Ref):
             worth = self._quantity(tree.key, depth) if tree.fixed is None else self._stated(Worth.exactly(tree.fixed))
         elif not isinstance(tree, Apply) or tree.op in ("unread", "ellipsis"):
-            worth = self._stated(Worth.exactly(self.world.evaluate(tree, row)))
+            worth = self._stated(Worth.exactly(self.world.evaluate(tree, row)), lambda entry: entry.given)
         elif tree.op in ("sum", "derivative"):
             worth = self._stated(self._over_rows(tree, row, depth))
         else:
@@ -147,14 +147,15 @@ class Appraiser:
                 copied = abs(option.value) == number.value and option is part.printed
                 yield Entry(option.value, part.unrounded.value if copied else option.value, part.true.value, option.origins)
 
-    def _stated(self, worth: Worth) -> Worth:
+    def _stated(self, worth: Worth, only: Callable[[Entry], bool] | None = None) -> Worth:
         """With whatever the author has written for this true value."""
         true = worth.true.value
-        entries = self.ledger.standing_for(true)
+        entries = list(filter(only, self.ledger.standing_for(true)))
         if isinstance(true, Matrix) and self.ledger.version:
             entries = [*entries, *self._assembled(true)]
         if not entries:
-            return worth
+            written = len(worth.options) > 1 and not worth.printed.origins and self.ledger.has_exactly(true)
+            return replace(worth, printed=Option(true)) if written else worth
         stated = [Option(value, entry.origins) for entry in entries for value in (entry.value, entry.unrounded)]
         stated = [option for option in stated if getattr(option.value, "shape", 0) == getattr(true, "shape", 0)] or [worth.printed] * 2
         options = tuple(dict.fromkeys((*stated, *worth.options)))
@@ -170,7 +171,8 @@ class Appraiser:
     def _quantity(self, key: Key, depth: int) -> Worth:
         """The true value, the author's value, and, where none is written, what the author's other values give."""
         if (key, depth) not in self._known:
-            worth = self._stated(Worth.exactly(self.world.value(key)))
+            counts = key.kind in ("n", "p") or key.kind.startswith("df")  # too many things share so small a value
+            worth = self._stated(Worth.exactly(self.world.value(key)), (lambda e: e.label in (label(key), "")) if counts else None)
             if depth and self.ledger.version and len(worth.options) == 1:
                 if derived := self.derived(key, depth - 1)[:8]:
                     worth = replace(worth.widened(derived), printed=derived[0], unrounded=derived[0])

@@ -227,7 +227,7 @@ def _cell_a_line(lines: list[Mapped], k: int) -> _Found:
         numbers_began = bool(cells) and is_number(cells[-1])
         if len(cell.text) > 30 or "|" in cell.text or (not is_number(cell) and (numbers_began or len(cells) > 9)):
             break
-        if cell.text.endswith((":", ".")) or (not cells and is_number(cell)):
+        if ":" in cell.text or cell.text.endswith(".") or (not cells and is_number(cell)):
             break
         cells.append(cell)
         end = at + 1

@@ -23,6 +23,7 @@ _SAME = {
     '"': "“”",
     "β": "ßꞵ",
     "μ": "µ",
+    "l": "ℓ",
     "ε": "ϵ",
     "Δ": "∆",
     "|": "│┃∣¦║",
@@ -60,6 +61,7 @@ def flatten(source: str) -> Mapped:
     """The source without its markup: mathematics between OPEN and CLOSE, in Unicode with TeX's `^`, `_` and braces."""
     text = Mapped.of(source.translate(_CHARACTERS))
     text = _from_html(unstack(text))
+    text = text.sub(r"\b(?:R|US|AU?|CA?|NZ|HK)\\?\$ ?(?=\d)|\b(?:Rs|Rp|RM|USD|EUR|INR)\.? ?(?=-?\d)", "")
     text = _delimit(tex.strip_document(text))
     text = _from_markdown(_from_unicode(text))
     return _from_ascii(tex.flatten(text))
@@ -101,14 +103,15 @@ def _from_unicode(text: Mapped) -> Mapped:
     text = text.sub(_RAISED_RUN, lambda m: f"^{{{plain(m[0])}}}").sub(_LOWERED_RUN, lambda m: f"_{{{plain(m[0])}}}")
     text = text.sub("[\U0001d400-\U0001d7ff！-～ℎ]", lambda m: plain(m[0]).translate(_CHARACTERS))
     text = text.sub("[½⅓⅔¼¾⅕⅙⅛]", lambda m: "({})".format(plain(m[0]).replace("⁄", "/")))
-    text = text.sub(r"[ȳȲŷŶẑ]|(?<![^\W\d])[âêûāÂ](?![^\W\dxX])", lambda m: unicodedata.normalize("NFD", m[0]))
-    return text.sub("Ӯ|ӯ|Ῡ|ӯ", "y" + BAR).sub("[─━═┄]{3,}|[┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬]", " ")
+    text = text.sub(r"[ȳȲŷŶẑ]|(?<![^\W\d])[âêûāĀēĒūŪÂ](?![^\W\dxX])", lambda m: unicodedata.normalize("NFD", m[0]))
+    return text.sub("Ӯ|ӯ|Ῡ|ӯ", "y" + BAR).sub("[─━═┄]+|[┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬]", " ")
 
 
 def _from_markdown(text: Mapped) -> Mapped:
     text = text.sub(r"(?m)^[ \t]*(?:```|~~~).*$|!\[[^\]\n]{0,200}\]\([^)\n]*\)|https?://\S+", "").sub("`", GLUE)
     text = text.sub(r"(?<![\w)*])\*\*\*?(?=[^\s*])([^\n]{1,400}?)(?<=[^\s])\*?\*\*(?![\d(])", GLUE + r"\1" + GLUE)
     text = text.sub(r"(?<![\w)\]*}^{])\*(?=[^\s*\d(-])([^*\n]{0,300}[^\s*^{])\*(?![^\W_]|\((?!\d+\) ?=))", GLUE + r"\1" + GLUE)
+    text = text.sub(r"(?<![\w=])==(?=[^\s=])([^=\n]{1,80})(?<=\S)==", r"\1").sub(r"(?<=\s)//(?=\s)", ";")
     text = text.sub(r"(?<![\w}])__?(?=[^\W\d_])([^_\n]{1,200})__?(?![\w{])", r"\1")
     text = text.sub(r"(?<=[\w)\]}]) ?\*\* ?(?=[-\d(.])", "^").sub(r"\*\*", "").sub(r"\\([*#])", r"\1")
 
@@ -129,9 +132,10 @@ def _from_ascii(text: Mapped) -> Mapped:
         text = text.sub(rf"(?i)(?!(?:that|what|chat|a bar|a hat)\b){letter}(_?\d|_i)?[-_ ]?{word}(?![a-hj-z])", rf"\1{accent}\2")
         text = text.sub(rf"\b{word}[({GLUE}]([A-Za-zα-ω])(_?\d)?[){GLUE}]", rf"\1{accent}\2")
     text = text.sub(r"(?<=[yYabβ])\^(?= ?[=)]|[i0]? ?=| [-+] )", HAT).sub(r"(?<=[ (])\^([abyβ])", rf"\1{HAT}")
+    text = text.sub(rf"(?<![A-Za-z][yY])(?<=[yY])'(?= *[-=+)|,.≈\n{CLOSE}{GLUE}]| [a-z]{{2}})", HAT)
     text = text.sub(r"(?<=β)\^([01])\b", HAT + r"\1")
     text = text.sub(rf"(_\{{\w\}}|(?<=[A-Za-zα-ω])\d)([{BAR}{HAT}])", r"\2\1")
-    text = text.sub(r"(\^(?:\{[^{}\n]{1,20}\}|\w))(_(?:\{[^{}\n]{1,20}\}|\w))", r"\2\1")
+    text = text.sub(r"(\^(?:\{[^{}\n]{1,20}\}|\w))(_(?:\{[^{}\n]{1,20}\}|[a-z]{3,}|[xy]{2}\b|⟪\w+⟫|\w))", r"\2\1")
     text = text.sub(r"\+/-|\+-(?= )", "±").sub(r"<=>|[-=]{1,3}>", "⇒").sub("<=", "≤").sub(">=", "≥").sub("!=", "≠")
     text = text.sub(r"~=|=~|(?<=\s)~(?= ?-?\d)|==(?!=)(?<!===)", lambda m: "=" if m[0] == "==" else "≈")
     return text.sub(r"\.{3,}|\. \. \.|⋯", "…").sub(r"\bnp\.|\bmath\.", "")

@@ -122,8 +122,10 @@ class _Builder(lark.Transformer[lark.Token, Node]):
 
     def brackets(self, parts: list[Any]) -> Node:
         items = parts[1:-1:2]
-        if len(items) > 1 and all(is_op(item, "tuple") for item in items) and parts[1].detail == "[":
-            return _around(parts[0], parts[-1], "matrix", *items)
+        if all(is_op(item, "tuple") and item.detail == "[" for item in items) and len({len(i.args) for i in items}) == 1:
+            return _around(parts[0], parts[-1], "matrix", *items, detail="[")
+        if len(items) > 1 and all(is_op(item, "group") and item.detail == "[" for item in items):
+            return _around(parts[0], parts[-1], "matrix", *(replace(item, op="tuple") for item in items))
         return _around(parts[0], parts[-1], "tuple" if len(items) > 1 else "group", *items, detail=parts[0].value.text)
 
     def bars(self, parts: list[Any]) -> Node:

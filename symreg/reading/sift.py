@@ -19,7 +19,7 @@ _LINKING = frozenset("and or so is are of to the with where then thus hence give
 
 def sift(tokens: list[Token]) -> list[Token]:
     """The same line with WORD and STOP on everything that is not mathematics."""
-    for step in (_layout, _dashes, _spoken, _qualified_names, _bracketed_words, _words, _times, _bars, _plain_matrices, _brackets):
+    for step in (_layout, _dots, _dashes, _spoken, _qualified_names, _bracketed_words, _words, _times, _bars, _plain_matrices, _brackets):
         tokens = step(tokens)
     return tokens
 
@@ -51,6 +51,20 @@ def _layout(tokens: list[Token]) -> list[Token]:
                 continue  # a thin space that lost its backslash
         kept.append(token)
     return kept
+
+
+def _dots(tokens: list[Token]) -> list[Token]:
+    """A full stop may be a multiplication sign, and a bracketed numeral after a word names an equation."""
+    for k, token in enumerate(tokens):
+        before, after = at(tokens, k - 1), at(tokens, k + 1)
+        if token.text == "." and before.type in ENDS_OPERAND and after.type in STARTS_OPERAND:
+            between_words = "WORD" in (at(tokens, k - 2).type, at(tokens, k + 2).type) and "SUM" not in (after.type, at(tokens, k - 2).type)
+            if bool(token.space) == bool(after.space) and not between_words and any(t.type == "RELATION" for t in tokens):
+                token.type = "TIMES"
+        elif token.type == "LEFT" and before.type == "WORD" and token.space and at(tokens, k + 3).type == "NAME":
+            if at(tokens, k + 2).type == "RIGHT" and at(tokens, k + 3).space and re.fullmatch(r"[ivx]{2,4}|i|\d", after.text):
+                token.type = after.type = tokens[k + 2].type = "STOP"
+    return tokens
 
 
 def _dashes(tokens: list[Token]) -> list[Token]:
@@ -165,7 +179,8 @@ def _words(tokens: list[Token]) -> list[Token]:
             called = after.type == "LEFT" and not after.space
             led = before.type in (*BINARY, "SUM", "FUNCTION", "PARTIAL") or before.type == "RELATION"
             promoted = bool(signed or enclosed or called or led)
-        if promoted and before.type == "NUMBER" and after.type == "RELATION" and not summing:
+        result = "RELATION" in (at(tokens, k - 2).type, at(tokens, k - 3).type * (at(tokens, k - 2).type == "MINUS"))
+        if promoted and before.type == "NUMBER" and after.type == "RELATION" and not summing and not result:
             token.type = "UNIT"
         elif promoted:
             token.type = "NAME"

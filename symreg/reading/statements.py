@@ -169,7 +169,7 @@ def _separate(run: list[Token]) -> Iterator[list[Token]]:
     """`a = 1 b = 2` is two statements."""
     start = 0
     for k, token in enumerate(run):
-        if token.type in ("NAME", "SUM") and token.space and k > start + 2 and run[k - 1].type == "NUMBER":
+        if token.type in ("NAME", "SUM") and token.space and not token.in_math and k > start + 2 and run[k - 1].type == "NUMBER":
             value = k - 2 - (run[k - 2].type == "MINUS")
             ahead = next((t for t in run[k + 1 : k + 6] if t.type not in ("NAME", "CARET", "NUMBER")), token)
             if at(run, value).type == "RELATION" and ahead.type == "RELATION":
@@ -224,7 +224,8 @@ def _join(first: tuple[Link, ...], between: str, second: tuple[Link, ...]) -> tu
     """Two runs that are one statement: a list of numbers, `x̄ is 3`, or a chain interrupted by a remark or a unit."""
     if second[0].relation:
         remark = re.fullmatch(r"\s*(?:\([^()]*\)|[^\W\d]+(?:[ /][^\W\d]+)?)?[\s,]*", between)
-        return (*first, *second) if remark and (len(first) > 1 or "(" in between or not between.strip()) else None
+        unit = len(first) > 1 and lone(first[-1].tree) is None
+        return (*first, *second) if remark and (unit or "(" in between or not between.strip(" ,")) else None
     last = first[-1].tree
     listed = isinstance(last, Apply) and last.detail == "list"
     if len(second) == 1 and between.strip() in (",", ";") and _is_item(second[0].tree) and (listed or _is_item(last)):

@@ -10,7 +10,7 @@ from symreg.reading.mapped import Mapped
 from symreg.reading.marks import BAR, CLOSE, END_MATRIX, FRACTION, GAP, GLUE, HAT, MATRIX, MEAN, OPEN, ROW, TEXT, END_TEXT, UNSEEN
 from symreg.reading.tree import Name, Node, Number
 
-FUNCTIONS = {"sqrt", "ln", "log", "lg", "exp", "abs", "det", "adj", "inv", "sign", "sgn", "max", "min", "sigmoid"}
+FUNCTIONS = {"sqrt", "ln", "log", "lg", "exp", "abs", "det", "adj", "inv", "sign", "sgn", "max", "min", "sigmoid", "antilog"}
 _SIGNS = {
     "RELATION": "=≈<>≤≥≠←∈",
     "PLUS": "+",
@@ -56,6 +56,7 @@ _SUFFIX = re.compile(
 _POINT = re.compile(rf"(\d{{1,3}}(?:[,{GLUE}]\d{{3}})+(?!\d|,\d)|\d{{1,2}}(?:,\d\d)+,\d{{3}}(?!\d|,\d)|\d*)(?:\.(\d+|(?={BAR})))?")
 _COMMA = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?!\d)|\d*)(?:[,.](\d+))?")
 _ENDING = re.compile(rf"(?:{BAR}(\d+))?(?:[eE]([-+]?\d+)(?![\w.]\d|[a-z]))?(…(?! ?\())?([ {UNSEEN}]*%)?")
+_NUMBERED_PAIR = re.compile(r"(SS?|SP|r)((?:[xX]?\d[yY]|[yY][xX]?\d|[xX]\d[xX]\d))(?!\w)")  # S1y, Sx1x2
 _LIST = re.compile(r"\d+(?:,-?\d+){3,}|\d+(?:,\d{1,2}){2}(?!\d)")
 _PAIR = re.compile(r"(?:^|[^\d)(*×·/+√^-])[ ]*\(-?$")
 _PAIRS = re.compile(r"\(-?[\d.]+,-?[\d.]+\)(?:[,; ]|and|[⟦⟧])+\(-?[\d.]+,-?[\d.]+\)")
@@ -124,7 +125,7 @@ class _Scanner:
                 found = self.letters(match)
             elif kind == "sign":
                 sign = {"||": "‖", ":=": "←"}.get(match[0], match[0])
-                after_symbol = sign == "'" and not self.space and re.search(r"(?<![a-z])[A-Zβθyewb)}\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
+                after_symbol = sign == "'" and not self.space and re.search(r"(?<![a-z])[A-Zβθyewbfg)}'\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
                 after_symbol = after_symbol and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 found = [self.token("TRANSPOSE" if after_symbol else _KINDS.get(sign, "STOP"), *match.span())]
                 found[0].text = sign
@@ -174,6 +175,10 @@ class _Scanner:
     def letters(self, match: re.Match[str]) -> list[Token]:
         """One token, or several when a run such as `mx` or `xiyi` is a product."""
         word, at = match[0], match.start()
+        if numbered := _NUMBERED_PAIR.match(self.text, at):
+            token = self.token("NAME", at, numbered.end())
+            token.node = Name(token.start, token.end, numbered[1], "", numbered[2], spaced=token.space > 0)
+            return [token]
         if "-" in word and all(map(self.spelling.is_name, word.split("-"))):
             word = word.split("-")[0]
         after = self.text[at + len(word) : at + len(word) + 12].lstrip(GLUE + END_TEXT)
@@ -190,8 +195,11 @@ class _Scanner:
         if len(word) > 1 and not self.spelling.is_name(word):
             if len(word) == 2 and word[0] in "xyXYeuwβ" and word[1] == "i":
                 return [self.name(at, at + 1, index=True)]
+            if re.fullmatch("d[xX]d[xXyY]", word) and self.spelling.is_name(word[:2]):
+                return [self.name(at, at + 2, bare=True)]
             pieces = re.findall("[xyXYew]i|.", word)
             known = all(piece[0] in self.spelling.letters for piece in pieces) or (len(pieces) == 2 and pieces[1][0] in "xXy")
+            known = known and not re.fullmatch("ii+|iv", word)
             if len(pieces) <= 4 and known and (self.in_math or self.beside_a_sign(at, after)):
                 first = len(pieces[0])
                 return [self.name(at, at + 1, index=first == 2, bare=True)]
