@@ -60,6 +60,7 @@ PRINTED = [
     (1 / sp.sqrt(sxx), "1/√Sxx"),
     (plus(ybar, times(-1, plus(b0, b1))), "ȳ − (β₀ + β₁)"),
     (times(x1[i], sp.exp(-b0), ybar), "x₁ᵢe^(−β₀)·ȳ"),
+    (Name("x") ** Name("b") * Name("y"), "x^b·y"),
     (total(sp.log(x[i]) ** 2), "Σ(ln(xᵢ))²"),
     (times(ybar, over(sxy, sxx)), "ȳ·(Sxy/Sxx)"),
     (Number("2.1") * Name("x_1") ** Number("0.5") * Name("x_2"), "2.1x₁^0.5·x₂"),

@@ -52,7 +52,7 @@ class TextPrinter(Printer):
 
     def multiplication(self, left: Term, right: Term) -> str:
         exponential = isinstance(right, Power) and right.base == Name("e")  # 2e^x could be taken for 2 × 10^x
-        open_power = isinstance(left, Power) and re.search(r"\^(\d+\.\d+|\(.*\))$", self.show(left))
+        open_power = isinstance(left, Power) and re.search(r"\^(\d+\.\d+|[a-z]|\(.*\))$", self.show(left))
         like_a_call = isinstance(left, Name) and isinstance(right, Group) and self.is_slashed(right.items[0])
         if open_power or like_a_call or (exponential and isinstance(left, Number)):
             return self.dot
@@ -74,7 +74,7 @@ class TextPrinter(Printer):
 
     def power(self, base: str, exponent: Term) -> str:
         shown = self.show(exponent)
-        if re.fullmatch(r"\d+\.\d+", shown):
+        if re.fullmatch(r"\d+\.\d+|[a-z]", shown) and shown not in SUPERSCRIPTS:
             return f"{base}^{shown}"
         return base + _raised(shown.replace(" ", "") if set(shown) <= {*SUPERSCRIPTS, " "} else shown)
 
