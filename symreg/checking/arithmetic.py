@@ -116,8 +116,8 @@ def rounds(written: Fraction, number: Number, value: Value) -> bool:
     gap = value - written
     if not gap or abs(gap) >= number.unit:
         return not gap or (not number.unit and same(value, written))
-    if not written and number.unit >= 1:
-        return abs(gap) * 20 < 1  # a bare 0 says "nothing", not "less than one"
+    if not written and number.unit >= 1:  # a bare 0 says "nothing", and no one writes it for a plain 0.1 or 0.8
+        return abs(gap) * 2 <= 1 and 100 % gap.denominator != 0
     cut_off = not written or (gap > 0) == (written > 0)
     if cut_off and type(value) is Inexact and same(abs(gap), number.unit):
         return False

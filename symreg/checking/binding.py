@@ -128,7 +128,10 @@ class Binder:
     def _r_squared(self, name: Name) -> Node:
         """With a word under it, as in R²_linear, it may belong to any of the page's models."""
         models = [self.scope.model, *(reversed(self.scope.models) if name.subscript else ())]
-        return self.one_of(name.text, [ref(Key("r_squared", model)) for model in dict.fromkeys(models)])
+        options: list[Node] = [ref(Key("r_squared", model)) for model in dict.fromkeys(models)]
+        if () not in (model := models[0]).terms:  # some take it about the mean even without an intercept
+            options.append(minus(exact(1), over(ref(Key("sse", model)), ref(statistic("scatter", model.response, model.response)))))
+        return self.one_of(name.text, options)
 
     def squared(self, base: Node, at: Node) -> Node:
         inner = bare(base)
@@ -306,7 +309,7 @@ class Binder:
         if isinstance(own := scope.names.get(base), Column):
             return own.name
         if base in ("x", "X", "y", "Y"):
-            return base.lower()
+            return scope.aliases.get(base.lower(), base.lower()) if "x" not in scope.world.columns else base.lower()
         return scope.aliases.get(base if len(base) == 1 else base.lower())
 
     def name(self, name: Name, in_sum: bool) -> Node:
@@ -380,6 +383,7 @@ class Binder:
         if key.model and not key.model.penalty and key.model != options[0].model and not self.scope.page.penalised:
             self.turned = key.model
         self.penalised = key.model if self.scope.page.penalised else None
+        self.unsure |= not settled and len(self.scope.model.terms) > 2
         if not settled:
             self.unsettled[letter_of(name)] = key
         return ref(key, self.state().get(key))

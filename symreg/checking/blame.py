@@ -25,6 +25,7 @@ def usual_values(scope: Scope) -> Iterator[tuple[str, Fraction]]:
             yield label(key), world.value(key)
     try:
         n = world.value(N)
+        yield "residual degrees of freedom", world.value(Key("df_residual", model))
         for pair in ((x, y), (x, x), (y, y)):
             scatter = statistic("scatter", *pair)
             yield f"n·{label(scatter)}", n * world.value(scatter)
@@ -48,6 +49,8 @@ def suspects(link: Written, scope: Scope) -> list[Number]:
 def stands_for(suspect: Number, link: Written, true: Fraction, scope: Scope) -> tuple[str, Fraction] | None:
     """The usual quantity that would make the link true in the suspect's place."""
     for name, value in usual_values(scope):
+        if not suspect.value < 3 * abs(value) < 9 * suspect.value:
+            continue
 
         def replaced(node: Node, value: Fraction = value) -> Node:
             return Number(node.start, node.end, abs(value)) if node is suspect else node

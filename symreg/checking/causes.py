@@ -1,17 +1,20 @@
 """The likely cause of a slip. A cause is named only if it reproduces the written value exactly."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symreg.checking.arithmetic import Undecided, operate, rounds, same
+from symreg.checking.blame import usual_values
 from symreg.checking.findings import Cause
 from symreg.checking.keys import Key, N, Ref, label, setting, statistic
-from symreg.checking.trees import factors_of, terms_of
+from symreg.checking.matching import Written
+from symreg.checking.scope import Scope
+from symreg.checking.trees import exact, factors_of, over, plus, ref, squared, terms_of
 from symreg.checking.wording import brief, the
 from symreg.checking.world import World
 from symreg.reading.spell import spell
-from symreg.reading.tree import Apply, Node, Number, bare, is_op, numbers, signed
+from symreg.reading.tree import Apply, Node, Number, apply, bare, is_op, numbers, signed
 
 _CONFUSED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y", "sxx", "sxy", "syy", "slope", "intercept",
              "r", "r_squared", "sse", "ssr", "mse", "s", "se_slope", "se_intercept")  # fmt: skip
@@ -19,12 +22,24 @@ _CONFUSED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y",
 
 @dataclass(frozen=True)
 class Slip:
-    written: Node
-    value: Fraction  # of what is written
+    link: Written
     expected: Fraction
     target: Node | None
     before: Node | None  # the link that it should have followed from
-    world: World
+    scope: Scope
+
+    @property
+    def written(self) -> Node:
+        return self.link.tree
+
+    @property
+    def value(self) -> Fraction:
+        value: Fraction = self.link.value
+        return value
+
+    @property
+    def world(self) -> World:
+        return self.scope.world
 
     @property
     def number(self) -> Number | None:
@@ -140,7 +155,7 @@ def _root(slip: Slip) -> Iterator[Cause]:
 
 
 def _another_quantity(slip: Slip) -> Iterator[Cause]:
-    if slip.target is None or (slip.number and slip.number.significant < 2):
+    if slip.target is None or not slip.number or (slip.number and slip.number.significant < 2):
         return
     keys = setting(slip.world.main)
     for key in (keys[name] for name in _CONFUSED if name in keys and keys[name] != slip.key):
@@ -148,6 +163,50 @@ def _another_quantity(slip: Slip) -> Iterator[Cause]:
             yield Cause("another quantity", f"{spell(slip.written)} is {the(label(key))}")
 
 
+def _one_change(slip: Slip) -> Iterator[Cause]:
+    """A substitution that one change would put right. The other numbers may be as printed or unrounded."""
+    literals = [number for number in numbers(slip.written) if number.unit]
+    if slip.before is not None or slip.number or len(literals) > 14:
+        return
+    seen, usual = slip.link.appraiser.seen, list(usual_values(slip.scope))
+    true = {number: exact(seen[number].true.value) for number in literals if number in seen}
+
+    def mends(part: Node, other: Node) -> bool:
+        try:
+            changed = _replaced(slip.written, {**true, part: _replaced(other, true)})
+            return abs(slip.world.evaluate(changed) - slip.expected) * 10**9 <= abs(slip.expected)
+        except Undecided:
+            return False
+
+    for part in (node for node in slip.written.walk() if isinstance(node, Apply)):
+        if part.op == "add" and any(mends(part, plus(*part.args[:k], apply("neg", term), *part.args[k + 1 :])) for k, term in enumerate(part.args)):
+            yield Cause("sign", "one term has the wrong sign")
+        if part.op == "add" and len(part.args) > 2 and (extra := [t for t in part.args if mends(part, plus(*(o for o in part.args if o is not t)))]):
+            yield Cause("term doubled", f"{spell(extra[0])} does not belong")
+        if part.op in ("div", "frac") and mends(part, over(*part.args[::-1])):
+            yield Cause("upside down", "the fraction is upside down")
+        if part.op in ("pow", "sqrt") and mends(part, part.args[0]):
+            yield Cause("extra power", f"{spell(part)} should be {spell(bare(part.args[0]))}")
+    for number in literals:
+        if mends(number, squared(number)):
+            yield Cause("square forgotten", f"{number.text} is not squared")
+        if mends(number, apply("sqrt", number)):
+            yield Cause("root forgotten", f"the square root of {number.text} is not taken")
+        for name, value in usual:
+            if mends(number, exact(abs(value))):
+                yield Cause("another quantity", f"{number.text} stands where {the(name)}, {brief(value)}, belongs")
+        for step in (-1, -2, 1, 2) if number.unit == 1 and slip.world.knows(ref(N)) and 0 <= slip.world.value(N) - number.value < 4 else ():
+            if mends(number, exact(number.value + step)):
+                yield Cause("degrees of freedom", f"{number.text} should be {number.value + step}")
+
+
+def _replaced(tree: Node, changes: dict[Node, Node]) -> Node:
+    if tree in changes or not isinstance(tree, Apply):
+        return changes.get(tree, tree)
+    return replace(tree, args=tuple(_replaced(argument, changes) for argument in tree.args))
+
+
 _EXPLANATIONS: tuple[Callable[[Slip], Iterator[Cause]], ...] = (
     _sign, _moved_slash, _squared_sum, _root, _divisor, _term, _digits, _decimal_point, _exchanged, _another_quantity,
+    _one_change,
 )  # fmt: skip

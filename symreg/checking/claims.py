@@ -111,6 +111,9 @@ class Claim:
             return self.derivative()
         if (predicted := self.prediction()) is not None:
             return predicted
+        first, *after = arguments(head.raw, "beside")
+        if after and isinstance(first, Number) and getattr(after[0], "spaced", False) and re.search(r"[a-z] $", self.statement.lead) and len(getattr(after[0], "base", "")) > 1:
+            return self.arithmetic(rest)  # "with 18 df = 1.734"
         if (located := self.vector_point()) is not None:
             return located
         if self._is_redefined(head, rest):
@@ -202,6 +205,9 @@ class Claim:
         first = next((bare(arguments(bare(side.tree), "sqrt")[0]) for side in sides if is_numeric(side.tree)), None)
         if isinstance(target, Apply) and target.op == "t_quantile":
             return bool(scope.levels) and scope.world.knows(target) and len(self.binder.choices) <= 1 and "t" != self.head
+        if isinstance(target, Ref) and target.key.kind in ("p_value", "p_f") and (p := lone(sides[-1].tree)) is not None:
+            tested = any(key.kind in ("t", "f") for key in scope.claimed)
+            return tested and 0 < p < 1 and p * 10000 not in (1, 5, 10, 50, 100, 200, 250, 500, 1000) and not scope.hypotheses
         if not isinstance(target, Ref) or target.key.kind not in _TOPS or not isinstance(first, Apply) or first.op not in ("div", "frac"):
             return False
         top, key = signed(first.args[0])[1], target.key._replace(kind=_TOPS[target.key.kind])
@@ -482,7 +488,7 @@ class Claim:
                 outcome.absorb(step)
                 origins = CLEAN.union(*(entry.origins for entry in step.entries))
                 if form := equations.linear_form(minus(first.tree, side.tree), self.scope.world, origins):
-                    outcome.effects.append(lambda form=form: self.scope.equations.append(form))  # type: ignore[misc]
+                    outcome.effects.append(lambda form=form: equations.keep_tidied(form, self.scope))  # type: ignore[misc]
                 continue
             judged = equations.judge_equation(first if is_numeric(before.tree) and before is not first else before, side, self.scope)
             for tree, raw, _ in side.others() if judged.misfit else ():

@@ -19,38 +19,33 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
     page = read_page(source, vocabulary.is_symbol)
     reader = Reader(page, Customs(common_log=bool(_BASE_TEN.search(source.text))), supplied)
     best = reader.report()
-    if not _trouble(best):
-        return best
-    for customs, remark in _alternatives(reader):
+    first = reader
+    for customs, remark in _alternatives(first, best):
         other_page = page if customs.decimal_comma is None else read_page(source, vocabulary.is_symbol, customs.decimal_comma)
-        other = Reader(other_page, customs, supplied).report()
-        # Ignoring the data removes slips too easily, so the data must have failed more often than it was confirmed.
-        margin = _confirmed(best) + 2 if customs.without_data else 1
-        if len(best.slips) - len(other.slips) >= margin and _passed(other) >= _passed(best) * (not customs.without_data) or (
-            len(best.slips) == len(other.slips) and _passed(other) > _passed(best) + 2 and not customs.without_data
-        ):
-            best = replace(other, notes=(remark, *other.notes))
+        other_reader = Reader(other_page, customs, supplied)
+        other = other_reader.report()
+        fewer = _faults(best, reader) - _faults(other, other_reader)
+        gained = _passed(other) - _passed(best)
+        if (fewer > 0 and (gained >= 0 or customs.without_data)) or (fewer == 0 and gained > 2 and not customs.without_data):
+            best, reader = replace(other, notes=(remark, *other.notes)), other_reader
     return best
 
 
-def _trouble(report: Report) -> bool:
-    return bool(report.slips) or report.counts[Verdict.UNCHECKED] > 3
+def _faults(report: Report, reader: Reader) -> int:
+    return len({slip.line for slip in report.slips}) + reader.withdrawn
 
 
 def _passed(report: Report) -> int:
     return report.counts[Verdict.CORRECT] + report.counts[Verdict.ROUNDED]
 
 
-def _confirmed(report: Report) -> int:
-    """The named values that agree with the data."""
-    return len({f.label for f in report.findings if f.verdict in (Verdict.CORRECT, Verdict.ROUNDED) and f.true is not None and f.label})
-
-
-def _alternatives(reader: Reader) -> Iterator[tuple[Customs, str]]:
+def _alternatives(reader: Reader, report: Report) -> Iterator[tuple[Customs, str]]:
+    if not _faults(report, reader) and report.counts[Verdict.UNCHECKED] < 4:
+        return
     text, names = reader.page.source.text, reader.facts.names
     if reader.page.unsure_comma:
         yield Customs(decimal_comma=True), "Commas in numbers are read as decimal commas."
-    if any(data.guessed for data in reader.found) and not reader.supplied:
+    if any(data.guessed for data in reader.found) and not reader.supplied and reader.suspicion > 0:
         yield Customs(swapped=True), "The first column of the data is read as the response."
     if re.search(r"\blog", text):
         common = not reader.customs.common_log
@@ -59,5 +54,6 @@ def _alternatives(reader: Reader) -> Iterator[tuple[Customs, str]]:
         yield Customs(deviations=True), "x and y in lower case are read as deviations from the means."
     if any(map(is_years, reader.found)):
         yield from ((Customs(coding=k), f"The years are read as numbered {CODINGS[k]}.") for k in range(1, len(CODINGS)))
-    if reader.found and not reader.supplied:
+    # Ignoring the data removes slips too easily, so the data must have been contradicted far more often than confirmed.
+    if reader.found and not reader.supplied and reader.suspicion > 1 and reader.confirmed * 2 < reader.suspicion + 2 * reader.other_n:
         yield Customs(without_data=True), "The working does not seem to be on the data shown, so its first values are taken as given."

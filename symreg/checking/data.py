@@ -21,6 +21,7 @@ Values = tuple[Fraction, ...]
 _INDEX = re.compile(r"(?i)\W*(?:i|j|k|n|no|nr|num\w*|#|id|index|obs\w*|row|point|case|s\.? ?no|sl\.? ?no|student|subject|sample|pupil)?\W*(?:\(i\)|i)?$")
 _WORKED = re.compile(r"(?i)predict(?!or)|fitted|residual|\berror|deviation|product|squar|forecast|trend|estimat|diff")
 _RESPONSE = re.compile(r"(?i)(?<!in)dependent|response|target|outcome|actual|observed")
+_PLANE = {"x": "x1", "y": "x2", "z": "y"}
 _WEIGHTS = re.compile(r"(?i)weight(?:ed|s)\b.*(?:least|regress)|\bWLS\b")
 
 
@@ -44,7 +45,9 @@ class Dataset:
             return any(all(abs(a - b) * 10 < 1 for a, b in zip(values, log, strict=True)) for log in columns)
 
         def is_centred(values: Values, of: Values) -> bool:
-            return all(abs(a - b + sum(of) / len(of)) * 20 <= 1 for a, b in zip(values, of, strict=True))
+            scale = (max(values) - min(values)) / (max(of) - min(of) or 1)  # not 1 for z-scores
+            reach = (max(values) - min(values)) / 40
+            return all(abs(a - (b - sum(of) / len(of)) * scale) <= reach for a, b in zip(values, of, strict=True))
 
         same_size = len(self.columns["y"]) == len(other.columns["y"])
         theirs = other.columns.values()
@@ -96,32 +99,32 @@ def is_worked(cell: Cell) -> bool:
     return bool(_WORKED.search(cell.text)) and not (symbol and symbol.base in "xyXY")
 
 
-def datasets(items: Sequence[Passage | Sheet], weighted: bool) -> list[Dataset]:
+def datasets(items: Sequence[Passage | Sheet], weighted: bool, several: bool) -> list[Dataset]:
     passages = [item for item in items if isinstance(item, Passage)]
-    found = [data for item in items if isinstance(item, Sheet) and (data := _from_sheet(item, weighted))]
+    found = [data for item in items if isinstance(item, Sheet) and (data := _from_sheet(item, weighted, several))]
     found += [*_from_lists(passages, weighted), *_from_points(passages), *_from_matrices(passages)]
     return sorted(found or _from_sums(passages), key=lambda data: data.start)
 
 
-def _from_sheet(sheet: Sheet, weighted: bool) -> Dataset | None:
-    if sheet.summary or sheet.partial or sheet.header[0].text == "λ" or len(sheet.body) < 2:
+def _from_sheet(sheet: Sheet, weighted: bool, several: bool) -> Dataset | None:
+    if sheet.summary or sheet.partial or sheet.header[0].text == "λ" or len(sheet.body) < 3:
         return None
     series = []
     for j, cell in enumerate(sheet.header):
         if (values := sheet.values(j)) and not (is_worked(cell) and not _is_coded(cell, sheet)):
             nodes = tuple(node for row in sheet.body if (node := row[j].number))
             series.append(_Series(cell.text, symbol_in(cell.statements), values, nodes))
-    return _assemble(sheet.start, series, weighted)
+    return _assemble(sheet.start, series, weighted, several)
 
 
 def _is_coded(cell: Cell, sheet: Sheet) -> bool:
-    """A header such as `X = Year − 2012` gives the predictor itself."""
+    """A header such as `X = Year − 2012` or `y = 1/v` gives a variable itself."""
     symbol = symbol_in(cell.statements)
     names = [n for s in cell.statements for tree in s.trees[1:] for n in tree.walk() if isinstance(n, Name)]
-    return bool(symbol and symbol.base in "xX" and names and not any(n.base in "xyXY" or n.accent for n in names))
+    return bool(symbol and symbol.base in "xXyY" and names and not any(n.base in "xyXY" or n.accent for n in names))
 
 
-def _assemble(start: int, series: list[_Series], weighted: bool) -> Dataset | None:
+def _assemble(start: int, series: list[_Series], weighted: bool, several: bool = False) -> Dataset | None:
     """Decide which series are the predictors and which is the response."""
     numbered = any(s.symbol and s.symbol.base in "xX" and s.symbol.subscript.strip("i,") == "1" for s in series)
     roles: dict[str, _Series] = {}
@@ -144,6 +147,11 @@ def _assemble(start: int, series: list[_Series], weighted: bool) -> Dataset | No
     if "y" not in roles and others:
         roles["y"] = next((each for each in others if _RESPONSE.search(each.words)), others[-1])
         others.remove(roles["y"])
+    height = next((each for each in others if each.symbol and each.symbol.text in ("z", "z_i")), None)
+    if height and set(roles) == {"x", "y"}:  # a plane
+        return Dataset(start, {"x1": roles["x"].values, "x2": roles["y"].values, "y": height.values}, dict(_PLANE), places={"x1": roles["x"].nodes, "x2": roles["y"].nodes, "y": height.nodes})
+    if several and others and "x" in roles:
+        others.insert(0, roles.pop("x"))
     if not any(role[0] == "x" for role in roles):
         roles |= {f"x{j}" if len(others) > 1 else "x": each for j, each in enumerate(others, 1)}
     if "y" not in roles or not any(role[0] == "x" for role in roles) or len(roles) > 12:
@@ -165,7 +173,7 @@ def _aliases(series: _Series) -> set[str]:
     name = re.sub(r"\(.*?\)|\[.*?\]|_\{.*?\}|,.*", " ", series.words).lower()
     words = re.findall(r"[^\W\d_]{2,}\d?", name)
     found = {" ".join(words), "".join(words), "_".join(words), *(w for w in words if w not in ("of", "in", "the", "per", "no"))}
-    letter = {series.symbol.base} if series.symbol and series.symbol.base not in "xyXY" and not words[1:] else set()
+    letter = {series.symbol.base} if series.symbol and series.symbol.base not in "yY" and not series.symbol.subscript[:1].isdigit() and not words[1:] else set()
     letter |= {"f"} if series.words.startswith("f(x") else set()
     return {alias for alias in found if alias and not vocabulary.is_symbol(alias)} | letter
 
@@ -243,7 +251,9 @@ def _from_points(passages: list[Passage]) -> Iterator[Dataset]:
             if len(points) >= 3:
                 names = ["x", "y"] if width == 2 else [*(f"x{j}" for j in range(1, width)), "y"]
                 places = dict(zip(names, zip(*points, strict=True), strict=True))
-                yield Dataset(points[0][0].start, {name: _values(nodes) for name, nodes in places.items()}, places=places)
+                plane = width == 3 and any(re.search(r"\(x, ?y, ?z\)|\bz ?=", passage.text) for passage in passages)
+                columns = {name: _values(nodes) for name, nodes in places.items()}
+                yield Dataset(points[0][0].start, columns, dict(_PLANE) if plane else {}, places=places)
 
 
 def _from_matrices(passages: list[Passage]) -> Iterator[Dataset]:
@@ -285,7 +295,8 @@ def _from_sums(passages: list[Passage]) -> list[Dataset]:
             for tree in statement.trees[1:]:
                 top = factors_of(arguments(tree, "div", "frac")[0])[-1]
                 terms = [(sign, lone(term)) for sign, term in terms_of(top)]
-                if len(terms) > 2 and all(value is not None for _, value in terms):
+                amended = len(terms) == 3 and terms[1][0] != terms[2][0]  # 96 − 10 + 4 mends a given total
+                if len(terms) > 2 and not amended and all(value is not None for _, value in terms):
                     columns[name.base.lower()] = tuple(sign * value for sign, value in terms if value is not None)
                     break
         if len(columns) == 2 and len(columns["x"]) == len(columns["y"]):

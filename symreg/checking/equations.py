@@ -131,6 +131,11 @@ def keep_symbolic(difference: Node, origins: Origins, scope: Scope) -> None:
             scope.equations.append(equation)
 
 
+def keep_tidied(equation: Equation, scope: Scope) -> None:
+    """The last equation again, with one side worked out; it rests on whatever that one did."""
+    scope.equations.append(equation._replace(origins=equation.origins.union(*(e.origins for e in scope.equations[-1:]))))
+
+
 def keep_value(key: Key, value: Fraction, origins: Origins, scope: Scope) -> None:
     if scope.equations:
         scope.equations.append(Equation({key: Fraction(1)}, -value, origins))

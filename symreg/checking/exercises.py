@@ -14,6 +14,7 @@ from symreg.checking.keys import N, Model, Ref, coefficient, in_order, linear
 from symreg.checking.ledger import Entry, Origin
 from symreg.checking.models import read_model
 from symreg.checking.outcome import Outcome
+from symreg.checking.review import doubtful, withdrawn
 from symreg.checking.scope import Customs, PageFacts, Scope
 from symreg.checking.sheets import Sheet, sheet
 from symreg.checking.trees import unknown_names
@@ -22,7 +23,7 @@ from symreg.checking.wording import brief
 from symreg.checking.world import World
 from symreg.reading.page import Page, Table
 from symreg.reading.statements import Passage
-from symreg.reading.tree import Name, bare, is_op, lone
+from symreg.reading.tree import Name, bare, is_op, lone, numbers
 
 Item = Passage | Sheet
 CODINGS = ("as they are", "1, 2, 3, …", "0, 1, 2, …", "from the middle year", "in half-years from the middle")
@@ -38,7 +39,8 @@ class Reader:
         cells = (cell for item in page.items if isinstance(item, Table) for row in item.rows for cell in row)
         statements = [s for holder in (*cells, *(i for i in self.items if isinstance(i, Passage))) for s in holder.statements]
         names = frozenset(replace(n, accent="").text for s in statements for tree in s.trees for n in tree.walk() if isinstance(n, Name))
-        self.found = [] if customs.without_data else [self._adjusted(data) for data in datasets(self.items, mentions_weights(text))]
+        several = any({f"{b}_0", f"{b}_2"} <= names for b in "βb") or bool(re.search("(?i)multiple (?:linear )?regr|dummy", text))
+        self.found = [] if customs.without_data else [self._adjusted(data) for data in datasets(self.items, mentions_weights(text), several)]
         self.differences: list[str] = []
         responses = {value for data in (supplied, *self.found) if data for value in data.columns["y"]}
         odds = any(is_op(n, "exp", "sigmoid", "ln", "log") or getattr(n, "base", "") in ("e", "σ", "logit") for s in statements for t in s.trees for n in t.walk())
@@ -46,7 +48,9 @@ class Reader:
         logistic = bool(vocabulary.LOGISTIC.search(text)) and (responses <= {0, 1} if responses else odds)
         penalised = bool(vocabulary.PENALISED.search(text)) and bool({"λ", "α", "λ_1", "λ_2"} & names)
         iterative, centred = (bool(pattern.search(text)) for pattern in (vocabulary.ITERATIVE, vocabulary.CENTRED))
-        self.facts = PageFacts(page.source, customs, names, penalised, iterative, logistic, centred)
+        given = frozenset(n for data in self.found for nodes in data.places.values() for node in nodes for n in numbers(node))
+        self.confirmed = self.suspicion = self.withdrawn = self.other_n = 0
+        self.facts = PageFacts(page.source, customs, names, penalised, iterative, logistic, centred, given)
 
     def _adjusted(self, data: Dataset) -> Dataset:
         if self.customs.swapped and data.guessed:
@@ -109,9 +113,17 @@ class Reader:
         findings = [finding for interpreter in interpreters for finding in interpreter.findings]
         notes = [note for each in interpreters for note in (*each.scope.notes, *filter(None, [_impossible(each.scope)]))]
         if sum(item.broken for item in self.items if isinstance(item, Passage)) > 1:
-            findings = [_in_doubt(finding) for finding in findings]
+            changes = withdrawn(findings, (f for f in findings if f.verdict is Verdict.SLIP), "the page's layout is broken")
             notes.append("Fractions seem to have been torn apart when this page was copied, so nothing on it is called a slip.")
-        exercises = tuple(exercise_of(each.scope, findings) for each in interpreters if each.findings)
+        else:
+            doubts = [slip for each in interpreters for slip in doubtful(each.misfits, len(each.confirmed), bool(_impossible(each.scope)))]
+            changes = withdrawn(findings, doubts, "too little else on the page confirms that reading")
+        findings = [changes.get(finding, finding) for finding in findings]
+        exercises = tuple(exercise_of(each.scope, changes) for each in interpreters if each.findings)
+        self.confirmed = sum(len(each.confirmed) for each in interpreters)
+        self.suspicion = sum(len(each.misfits) for each in interpreters)
+        self.other_n = any(misfit.finding.label == "n" for each in interpreters for misfit in each.misfits)
+        self.withdrawn = len({finding.line for finding in changes if finding.verdict is Verdict.SLIP})
         ordered = tuple(sorted(dict.fromkeys(findings), key=lambda finding: finding.span))
         return Report(self.page.source, ordered, exercises, tuple(dict.fromkeys(notes)), tuple(self.differences))
 
@@ -123,7 +135,7 @@ class Reader:
         scope = Scope(self.facts, items[0].start if items else 0, data, World(columns, self._usual_model(data, items), {}))
         scope.aliases = dict(data.aliases) if data else {}
         statements = [s for item in items if isinstance(item, Passage) for s in item.statements if len(s.links) > 1]
-        if len(scope.model.predictors) == 1 and not any(len(alias) == 1 for alias in scope.aliases) and not self.facts.logistic and not ({"x", "y"} <= {n[:1].lower() for n in self.facts.names if n[1:2] in ("", "_")} and data):
+        if len(scope.model.predictors) == 1 and not any(len(alias) == 1 and alias not in "xX" for alias in scope.aliases) and not self.facts.logistic and not ({"x", "y"} <= {n[:1].lower() for n in self.facts.names if n[1:2] in ("", "_")} and data):
             scope.aliases |= variable_letters(statements, self.page.source.text)
         scope.order = data.terms if data else ()
         scope.ledger.record(Entry(value, value, value, given=True) for column in columns.values() for value in column[:200])
@@ -222,24 +234,17 @@ def _gives_a_new_problem(ahead: Sequence[Item], interpreter: Interpreter, titled
     return differ > max(agree, 1) and (titled or other_n) and not scope.states
 
 
-def _in_doubt(finding: Finding) -> Finding:
-    if finding.verdict not in (Verdict.SLIP, Verdict.CARRIED):
-        return finding
-    message = "Not checked: it does not hold as it stands, but the page's layout is broken."
-    return Finding(finding.span, Verdict.UNCHECKED, message, finding.label, finding.written)
-
-
 def _impossible(scope: Scope) -> str | None:
     return None if scope.world.size else givens.impossibility(scope.world)
 
 
-def exercise_of(scope: Scope, findings: list[Finding]) -> Exercise:
+def exercise_of(scope: Scope, changes: Mapping[Finding, Finding]) -> Exercise:
     world, line = scope.world, linear("y", "x")
     keys = [coefficient(line, term) for term in line.terms]
     fitted = line in (scope.model, *scope.models) or bool(scope.claimed_line)
     true = (world.value(keys[0]), world.value(keys[1])) if fitted and all(world.knows(Ref(0, 0, key)) for key in keys) else None
     claimed = (scope.claimed_line[()], scope.claimed_line["x",]) if len(scope.claimed_line) == 2 else None
-    answers = tuple(a if a.finding in findings else replace(a, finding=_in_doubt(a.finding)) for a in scope.answers.values())
+    answers = tuple(replace(a, finding=changes.get(a.finding, a.finding)) for a in scope.answers.values())
     data = {name: column for name, column in scope.data.columns.items() if name != "w"} if scope.data else {}
     return Exercise(scope.page.source.span(scope.start, scope.start).line, data, answers, true and (Fraction(true[0]), Fraction(true[1])), claimed)
 

@@ -11,19 +11,19 @@ from symreg.checking.arithmetic import Undecided
 from symreg.checking.binding import Binder
 from symreg.checking.claims import Claim
 from symreg.checking.data import listed
-from symreg.checking.findings import Finding, Verdict
+from symreg.checking.findings import Cause, Finding, Verdict
 from symreg.checking.judge import Chain
-from symreg.checking.keys import Ref, coefficient, linear
+from symreg.checking.keys import Column, Ref, coefficient, linear
 from symreg.checking.ledger import CLEAN, Entry
 from symreg.checking.lines import switch_to
 from symreg.checking.models import read_model, read_penalty
-from symreg.checking.outcome import Outcome
+from symreg.checking.outcome import Misfit, Outcome
 from symreg.checking.scalars import keep_result
 from symreg.checking.scope import Scope
 from symreg.checking.sheets import Sheet
 from symreg.checking.tables import Working, judge_by_row, judge_summary
 from symreg.checking.trees import components, free_columns, in_row, is_numeric, unknown_names
-from symreg.checking.vectors import judge_entries, size_model
+from symreg.checking.vectors import augmented_rows, judge_entries, size_model
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Passage, Statement
 from symreg.reading.tree import Name, Node, Number, bare, is_op, lone, numbers
@@ -36,6 +36,8 @@ class Interpreter:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.findings: list[Finding] = []
+        self.misfits: list[Misfit] = []
+        self.confirmed: set[str] = set()
         self._hypothesis = False
 
     def read(self, item: Passage | Sheet) -> None:
@@ -57,8 +59,10 @@ class Interpreter:
 
     def statement(self, statement: Statement, in_header: bool = False) -> None:
         scope = self.scope
-        if self._is_data(statement) or read_model(statement, scope) and not numbers(statement.trees[-1])[1:]:
+        if self._is_data(statement) or (read_model(statement, scope) and not any(n.unit for n in numbers(statement.trees[-1]) if n.value != 2 or is_numeric(statement.trees[-1]))):
             return
+        if len(statement.links) == 1 and (rows := augmented_rows(bare(statement.trees[0]), scope)):
+            return self.keep(rows)
         *heads, last = statement.trees
         if len(heads) > 1 and lone(last) is not None and all(isinstance(head, Name) for head in heads) and scope.page.iterative:
             for link in statement.links[:-1]:  # θ₀ = θ₁ = 0
@@ -79,7 +83,7 @@ class Interpreter:
         first = next(iter(numbers(statement.trees[-1])), None)
         if data is None or first is None or not is_op(bare(statement.trees[-1]), "tuple", "matrix", "beside", "transpose"):
             return False
-        if any(places and places[0].start <= first.start <= places[-1].end and first in [n for p in places for n in numbers(p)] for places in data.places.values()):
+        if first in self.scope.page.data:
             return True
         head = bare(statement.trees[0])
         return bool(data.terms) and isinstance(head, Name) and head.text in ("X", "y", "Y", "A", "b") and not data.places and len(statement.links) == 2 and statement.start <= data.start + 2000 and not self.findings
@@ -113,6 +117,8 @@ class Interpreter:
             outcome, binder = self._best(statement, lambda binder: self._judge(statement, binder))
         elif outcome.misfit and not outcome.refuted and (started := self._from_zero(statement)) is not None:
             outcome = started
+        elif outcome.refuted and binder.unsure and isinstance(bare(statement.trees[0]), Name):
+            outcome = self.tried(lambda: Claim(statement, Binder(scope, defining=True)).definition())
         elif outcome.misfit and not outcome.identified and (binder.unsure or in_header or (binder.open_penalty and not outcome.refuted)):
             meant = [e for e in outcome.entries if any(origin.start >= statement.start for origin in e.origins) and e.true is not None]
             outcome = self._unsure(statement)
@@ -143,7 +149,7 @@ class Interpreter:
         head, values = claim.sides[0].tree, listed(statement.trees[-1])
         if values and len(values) == self.scope.world.size and free_columns(head) and not unknown_names(head) and len(claim.sides) > 1:
             rows = [in_row(head, row) for row in range(len(values))]  # a working column, written as a list
-            binder.unsure |= self.scope.model.response in free_columns(head) and len(free_columns(head)) == 1
+            binder.unsure |= isinstance(head, Column)
             return judge_entries(rows, [f"{claim.head} in row {k + 1}" for k in range(len(rows))], claim.sides[-1:], self.scope)
         if values and len(values) == self.scope.world.size > 2 and (len(claim.sides) == 1 or unknown_names(head)):
             for formula in filter(lambda tree: self.scope.world.knows(in_row(tree, 0)), senses.usual_columns(self.scope)):
@@ -236,7 +242,7 @@ class Interpreter:
             binder = Binder(self.scope, dict(picks), defining)
             outcome = self.tried(lambda: self._guarded(statement, judge, binder))  # noqa: B023
             by_nearness = bool(binder.unsettled) or "point" in binder.choices
-            rank = (True, outcome.gap * (4 if picks and binder.unsettled else 1), len(seen)) if outcome.misfit and by_nearness else outcome.flaws
+            rank = (True, outcome.refuted, outcome.gap * (4 if picks and binder.unsettled else 1), len(seen)) if outcome.misfit and by_nearness else outcome.flaws
             if len(set(binder.unsettled.values())) == len(binder.unsettled) and (best is None or rank < best[0]):
                 best = rank, outcome, binder
             if best and not any(best[1].flaws):
@@ -337,7 +343,18 @@ class Interpreter:
         scope.ledger.record(outcome.entries)
         if outcome.parts:
             scope.parts.append(outcome.parts)
-        self.findings += outcome.findings
+        self.confirmed |= outcome.confirmed
+        for finding in outcome.findings:
+            told = _with_cause(finding, outcome.causes[finding]()) if finding in outcome.causes else finding
+            self.findings.append(told)
+            if finding in outcome.misfits:
+                self.misfits.append(Misfit(told, *outcome.misfits[finding]))
+            for name, answer in scope.answers.items() if told is not finding else ():
+                scope.answers[name] = replace(answer, finding=told) if answer.finding is finding else answer
+
+
+def _with_cause(finding: Finding, cause: Cause | None) -> Finding:
+    return replace(finding, message=f"{finding.message[:-1]}: {cause.text}.", cause=cause) if cause else finding
 
 
 def _opened(links: tuple[Link, ...], start: int) -> tuple[Link, ...]:

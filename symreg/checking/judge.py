@@ -329,7 +329,7 @@ class Chain:
                 return Ruling(Verdict.ROUNDED, source=link.value)
         suspects = [] if worked or link.number else blame.suspects(link, self.scope)
         working = self.scope.unvouched[suspects[0].value] if len(suspects) == 1 else None
-        if working is not None and is_numeric(working) and self.strict and (meant := blame.stands_for(suspects[0], link, self.true, self.scope)):
+        if working is not None and is_numeric(working) and self.strict and not self.scope.states and (meant := blame.stands_for(suspects[0], link, self.true, self.scope)):
             self.blamed = working, suspects[0], *meant
             return Ruling(Verdict.CARRIED, frozenset({Origin(working.start, working.end)}))
         reason = self._excuse(link, worked, options)
@@ -367,6 +367,8 @@ class Chain:
             side = replace(side, raw=replace(side.raw, start=self.opening.start))  # the claim is that the two are equal
         self.opening = None
         here = Origin(side.raw.start, side.raw.end, ruling.verdict is Verdict.SLIP)
+        if ruling.verdict in (Verdict.CORRECT, Verdict.ROUNDED) and self.target is not None and not is_op(self.target, "t_quantile", "f_quantile"):
+            outcome.confirmed.add(label.split(" in row ")[0])
         match ruling.verdict:
             case Verdict.CORRECT:
                 self.origins = CLEAN
@@ -398,10 +400,6 @@ class Chain:
         worked = [before for before in self.before if is_numeric(before.tree)]
         meant = [Option(o.value, self.origins) for o in worked[0].worth.faithful] if worked else [o for o in self.expected if o.origins] or self.expected[:1]
         should = worked[0].value if worked else self.true
-        cause = None
-        if isinstance(link.value, Fraction) and isinstance(should, Fraction):
-            slip = Slip(link.tree, link.value, should, self.target, worked[0].tree if worked else None, self.world)
-            cause = likely_cause(slip)
         self.outcome.gap += _gap(link.value, self.true)
         digits = max(6, (link.number.significant + 1) if link.number else 0)
         written = spell(side.raw) if link.number or len(spell(side.raw)) < 16 else shown(link.value)
@@ -412,7 +410,12 @@ class Chain:
             message = f"this comes to {shown(link.value)}, but {the(self.label)} is {shown(should)}"
         at = link.culprit() if link.tree.end else side.raw
         at = at if side.raw.start <= at.start < side.raw.end and at is not link.tree else side.raw
-        self.outcome.report(at, Verdict.SLIP, message + (f": {cause.text}" if cause else ""), self.label, self.true, cause, written=side.raw)
+        finding = self.outcome.report(at, Verdict.SLIP, message, self.label, self.true, written=side.raw)
+        if isinstance(link.value, Fraction) and isinstance(should, Fraction):
+            slip = Slip(link, should, self.target, worked[0].tree if worked else None, self.scope)
+            self.outcome.causes[finding] = lambda: likely_cause(slip)
+        if not worked and not self.label.startswith("entry") and " in row " not in self.label:
+            self.outcome.misfits[finding] = _gap(link.value, self.true), not link.number
         self.outcome.misfit |= not worked
         self.outcome.entries += [Entry(o.value, o.value, self.true, o.origins, self.label, written=False) for o in meant[:4]]
         if link.number and link.number.unit and meant and isinstance(meant[0].value, Fraction):
@@ -437,7 +440,7 @@ class Chain:
     def _remember(self, last: Written, head: str) -> None:
         entries, true = self.outcome.entries, self.true
         if last.number or lone(last.tree) is not None or (is_numeric(last.tree) and len(numbers(last.tree)) == 2 and is_op(signed(last.tree)[1], "div", "frac")):
-            entries.append(Entry(last.value, self.source, true, self.origins, self.label if self.target is not None or self.scope.states else ""))
+            entries.append(Entry(last.value, last.value if self.source is None else self.source, true, self.origins, self.label if self.target is not None or self.scope.states else ""))
         if last.number is None and is_numeric(last.tree):
             entries += [Entry(o.value, o.value, true, self.origins, self.label, written=False) for o in last.worth.faithful[2::-1]]
         if last.number is None and (is_numeric(last.tree) or self.target is None):

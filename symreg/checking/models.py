@@ -8,7 +8,7 @@ from itertools import product
 from symreg.checking import vocabulary
 from symreg.checking.arithmetic import Undecided
 from symreg.checking.binding import Binder, losses
-from symreg.checking.keys import STRENGTH, Column, Model, Penalty, Ref, Term, coefficient, in_order
+from symreg.checking.keys import STRENGTH, Column, Model, Penalty, Ref, Term, coefficient, in_order, statistic
 from symreg.checking.lettering import letter_of
 from symreg.checking.scope import Scope
 from symreg.checking.trees import collect, column, factors_of, free_columns, minus, ref, residual, squared, terms_of, total
@@ -120,11 +120,12 @@ def _letters(tree: Node, scope: Scope) -> Letters | None:
         scope.aliases.update(zip(names, columns, strict=True))
         tree = rewrite(tree, lambda n: column(scope.aliases[n.base if len(n.base) == 1 else n.base.lower()]) if n in words and isinstance(n, Name) else n)
         terms = terms_of(tree)
+    terms = [(sign, rewrite(term, lambda node: _centred_column(node, scope))) for sign, term in terms]
     kept = [term for _, term in terms if not (isinstance(term, Name) and term.base in "eεuU" and len(terms) > 1)]
     if not kept or any(sign < 0 for sign, _ in terms):
         return None
     found = collect(kept[0] if len(kept) == 1 else apply("add", *kept), variable)
-    if not found or list(found) == [()]:
+    if not found or list(found) == [()] or (() not in found and any(name.endswith("mean)") for term in found for name in term)):
         return None
     letters = {term: bare(part) for term, part in found.items()}
     if () in letters and is_op(letters[()], "ln", "log10"):  # ln y = ln a + bx
@@ -132,6 +133,14 @@ def _letters(tree: Node, scope: Scope) -> Letters | None:
     if not all(isinstance(name, Name) and len(name.base) < 12 and name.accent != BAR and not name.subscript.startswith(("x", "y")) for name in letters.values()):
         return None
     return {term: name for term, name in letters.items() if isinstance(name, Name)}
+
+
+def _centred_column(node: Node, scope: Scope) -> Node:
+    """The (x − x̄) of a centred model is a column of its own."""
+    parts = terms_of(node) if is_op(node, "group") else []
+    if [sign for sign, _ in parts] == [1, -1] and variable(parts[0][1]) and getattr(parts[1][1], "key", None) == statistic("mean", variable(parts[0][1]) or ""):
+        return column(derived_column(bare(node), scope, f"({variable(parts[0][1])} − mean)"))
+    return node
 
 
 def _adopt(response: str, letters: Letters | None, scope: Scope) -> bool:
@@ -145,7 +154,7 @@ def _adopt(response: str, letters: Letters | None, scope: Scope) -> bool:
         model = model._replace(terms=in_order(letters))
     if scope.world.size and not known >= {response, *model.predictors}:
         return True  # a model in general, which this page's data does not use
-    scope.adopt(model)
+    scope.adopt(scope.model if scope.model._replace(penalty=None) == model else model)
     for term, name in letters.items():
         scope.letters[letter_of(name)] = model, term
         scope.names.pop(name.text, None)

@@ -41,7 +41,7 @@ def check_named(x: Iterable[Any], y: Iterable[Any], claims: Mapping[str, Any]) -
             raise InputError(f"{name}={texts[name]!r} is not a number")
         interpreter.keep(judge_value(ref(keys[name]), label(keys[name]), [Side.of(statements[0].trees[1])], scope))
     findings = interpreter.findings
-    return Report(source, tuple(findings), (exercise_of(scope, findings),))
+    return Report(source, tuple(findings), (exercise_of(scope, {}),))
 
 
 def _written(value: Any) -> str:

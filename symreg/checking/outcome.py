@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from symreg.checking.arithmetic import Inexact
 from symreg.checking.findings import Cause, Finding, Verdict
@@ -29,6 +29,14 @@ class Side:
         return Side(tree, tree, relation)
 
 
+class Misfit(NamedTuple):
+    """A slip that rests on the true value, and not on the author's own arithmetic."""
+
+    finding: Finding
+    gap: Fraction  # relative to the value
+    substitution: bool  # it is an expression, and not a single number
+
+
 @dataclass
 class Outcome:
     scope: Scope
@@ -36,6 +44,9 @@ class Outcome:
     entries: list[Entry] = field(default_factory=list)
     parts: list[Worth] = field(default_factory=list)
     effects: list[Callable[[], Any]] = field(default_factory=list)
+    causes: dict[Finding, Callable[[], Cause | None]] = field(default_factory=dict)  # sought only if the outcome is kept
+    misfits: dict[Finding, tuple[Fraction, bool]] = field(default_factory=dict)
+    confirmed: set[str] = field(default_factory=set)  # the named values that agree with the truth
     unfinished: Unfinished | None = None
     misfit: bool = False  # it is not the quantity that it was taken for
     identified: bool = False  # a formula has shown what the name means
@@ -55,6 +66,9 @@ class Outcome:
         self.findings += other.findings
         self.entries += other.entries
         self.parts += other.parts
+        self.causes |= other.causes
+        self.misfits |= other.misfits
+        self.confirmed |= other.confirmed
         self.effects += other.effects
         self.misfit |= other.misfit
         self.refuted |= other.refuted

@@ -40,6 +40,7 @@ class PageFacts:
     iterative: bool
     logistic: bool
     centred: bool
+    data: frozenset[Node] = frozenset()  # the numbers that are data, and so claim nothing
 
 
 class Equation(NamedTuple):

@@ -83,6 +83,8 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
             return [over(ref(statistic(kind, name)), ref(statistic("mean", name))) for kind, name in kinds]
         case "sst" if () in model.terms and not model.weights:
             return [ref(statistic("scatter", model.response, model.response))]
+        case "sst":
+            return [ref(Key("sst", model)), ref(statistic("scatter", model.response, model.response))]
     return [ref(Key(sense, model))]
 
 

@@ -14,6 +14,7 @@ _STATISTIC = re.compile(
     r"(?i)\W*(?:means?|average|std\.?.*|standard .*|sd|s\.?e\.?|variance|d\.?f\.?|degrees of freedom|ss|ms|sum of squares|mean squares?"
     r"|coef\w*\.?|estimate|se coef|t[- ]?(?:stat\w*|value|ratio)|p[- ]?value|value|result|sum sq|mean sq)\W*(?:[=(].*)?$"
 )
+_SOURCE = re.compile(r"(?i)\W*r[eé]gres")  # the first row of an analysis of variance
 EMPTY = Cell("")
 
 
@@ -50,6 +51,8 @@ class Sheet:
 
 def sheet(table: Table) -> Sheet:
     rows = _rectangle(table.rows)
+    if any(_SOURCE.match(row[0].text) for row in rows[1:3]) and len(rows) < 6:
+        return Sheet(table.start, rows[0], tuple(rows[1:]), summary=True)
     if sum(bool(_STATISTIC.match(cell.text)) for cell in rows[0]) > (len(rows) > 4 and len(rows[0]) > 2) and not all(
         value_of(row[0]) is not None for row in rows[1:]
     ):

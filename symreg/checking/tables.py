@@ -42,11 +42,11 @@ from symreg.reading.tree import Name, Node, apply, arguments, bare, is_op, lone
 if TYPE_CHECKING:
     from symreg.checking.interpreter import Interpreter
 
-_SOURCES = {"regression": r"regress|model|explained|between", "residual": r"resid|error|unexplained|within", "total": r"total"}
+_SOURCES = {"regression": r"r[eé]gres|model|explained|between", "residual": r"r[eé]s[ií]d|erro|galat|unexplained|within", "total": r"total"}
 _ANOVA = {
-    r"^d\.?f|degrees": {"regression": "df_regression", "residual": "df_residual", "total": "df_total"},
-    r"^ss|sum (of )?sq": {"regression": "ssr", "residual": "sse", "total": "sst"},
-    r"^ms|mean sq": {"regression": "msr", "residual": "mse"},
+    r"^d\.?[fkb]|^g\.?l|degrees": {"regression": "df_regression", "residual": "df_residual", "total": "df_total"},
+    r"^s[sqc]$|^ss|^jk|sum (of )?sq": {"regression": "ssr", "residual": "sse", "total": "sst"},
+    r"^ms|^[qc]m$|^mq$|mean sq": {"regression": "msr", "residual": "mse"},
     r"^f(?![a-z])": {"regression": "f"},
     r"^p(?![a-z])|^sig|^pr\b": {"regression": "p_f"},
 }
@@ -102,6 +102,10 @@ class Working:
             if len(statement.links) > 1:
                 self.interpreter.statement(statement, in_header=True)
             options = [tree for binder in (Binder(scope), Binder(scope, {"residual": 1})) for tree in self._bound(statement, binder)]
+            centred = self._deviations(options, values)
+            if centred and isinstance(symbol := bare(statement.trees[0]), Name):  # X and Y are the data, and x and y their deviations
+                define_column(symbol, centred, scope)
+                return [centred]
             if options and not (len(options) == 1 and isinstance(options[0], Column) and is_worked(cell) and not statement.links[1:] and isinstance(bare(statement.trees[0]), Name) and options[0].name in ("x", "y")):
                 if isinstance(only := options[0], Column) and only.name in scope.world.columns and only.name not in scope.world.derived:
                     self.own.setdefault(only.name, j)
@@ -113,6 +117,13 @@ class Working:
         if values and all(b - a == 1 for a, b in zip(values, values[1:], strict=False)) and not is_worked(cell):
             return []
         return list(senses.usual_columns(scope)) if scope.world.size and any(sides_in(row[j], Binder(scope)) for row in self.sheet.body) else []
+
+    def _deviations(self, options: list[Node], values: tuple[Fraction, ...] | None) -> Node | None:
+        only = options[0] if options else None
+        if not isinstance(only, Column) or only.name not in self.own or not values or len(values) != self.scope.world.size:
+            return None
+        agreeing = sum(abs(self.scope.world.evaluate(deviation(only.name), k) - value) * 10 < 1 for k, value in enumerate(values))
+        return deviation(only.name) if agreeing * 2 > len(values) else None
 
     def _bound(self, statement: Statement, binder: Binder) -> Iterator[Node]:
         for tree in statement.trees:

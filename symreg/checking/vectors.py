@@ -7,13 +7,13 @@ from fractions import Fraction
 from symreg.checking import equations
 from symreg.checking.arithmetic import Matrix
 from symreg.checking.findings import Verdict
-from symreg.checking.keys import N, Ref, Term, in_order, statistic
+from symreg.checking.keys import N, Ref, Term, coefficient, in_order, statistic
 from symreg.checking.ledger import CLEAN, Entry
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scalars import judge_value
 from symreg.checking.scope import Scope
-from symreg.checking.trees import components, estimates_in, is_numeric, ref
-from symreg.reading.tree import Apply, Node, apply, bare, is_op, lone
+from symreg.checking.trees import components, estimates_in, is_numeric, plus, ref, times
+from symreg.reading.tree import Apply, Node, apply, arguments, bare, is_op, lone
 
 
 def entries_of(target: Node, scope: Scope) -> tuple[list[Node], int] | None:
@@ -89,6 +89,19 @@ def judge_system(left: Side, right: Side, scope: Scope) -> Outcome | None:
         outcome.absorb(equations.judge_equation(a, b, scope) if numeric else judge_value(a.tree, "", [span], scope))
     _merge_passes(outcome)
     return outcome
+
+
+def augmented_rows(tree: Node, scope: Scope) -> Outcome | None:
+    """A matrix on its own, one column wider than there are coefficients, is a system being reduced."""
+    terms = scope.order if set(scope.order) == set(scope.model.terms) else scope.model.terms
+    rows = [arguments(row, "tuple") for row in arguments(tree, "matrix")] if is_op(tree, "matrix") else []
+    if not rows or len(rows) > len(terms) or any(len(row) != len(terms) + 1 or not all(map(is_numeric, row)) for row in rows):
+        return None
+    outcome = Outcome(scope)
+    for *weights, total in rows:
+        left = plus(*(times(w, ref(coefficient(scope.model, term))) for w, term in zip(weights, terms, strict=True)))
+        outcome.absorb(equations.judge_equation(Side.of(left), Side.of(total), scope))
+    return outcome if scope.equations or outcome.count(Verdict.SLIP) < len(rows) else None
 
 
 def give_inverse(target: Node, written: Node, scope: Scope) -> bool:

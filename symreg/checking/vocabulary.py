@@ -84,6 +84,7 @@ SYMBOLS = (
     _usage(rf"[sSσ]_?(?i:{_ERROR}|ε|u|y[.,|/]?x|est)|SEE|SER|RSE|(?i:se_(?:est|e|reg))", "s rmse", "s"),
     _usage(r"s|σ", "s rmse", "s", firm=False),
     _usage(rf"{_SE}_(?i:.*(?:pred|new|ind|forecast|ŷ|μ|mean|fit|y\u0302).*|f|p)", "se_mean se_prediction", firm=False),
+    _usage(r"[sSσ]_(?P<j>\d)", "std_error", firm=False),
     _usage(rf"{_SE}_{_OF}", "std_error"),
     _usage(r"(?:SE|se|[sS])_?(?P<j>[ab])", "std_error"),
     _usage(rf"(?:(?i:var)|V)_{_OF}", "variance"),

@@ -57,7 +57,7 @@ def _following(lines: list[Mapped], k: int) -> Iterator[tuple[int, Mapped]]:
 
 
 def _pipe_cells(line: Mapped) -> Row:
-    masked = re.sub(f"{OPEN}[^{CLOSE}]*{CLOSE}", lambda m: m[0].replace("|", "!"), line.text)
+    masked = line.text
     if masked.count(" |") + masked.count("| ") > 2:  # |e| inside a spaced table
         masked = re.sub(r"(?<=\s)\|([^\s|][^|]{0,14}[^\s|]|[^\s|])\|(?=\s)", r"!\1!", masked)
     cuts = [-1, *(match.start() for match in re.finditer(r"\|", masked)), len(masked)]

@@ -4,6 +4,7 @@ OPEN, CLOSE = "⟦", "⟧"  # round mathematics that the author delimited
 TEXT, END_TEXT = "⟪", "⟫"  # round words inside mathematics
 MATRIX, END_MATRIX = "⦃", "⦄"
 ROW = "⏎"  # TeX's row break
+STROKE = "∣"  # a | inside mathematics, which parts no table cells
 GAP = "␣"  # a wide space, which separates two statements
 GLUE = "\u2063"  # separates two tokens without being a space
 HEADING = "␁"

@@ -9,7 +9,7 @@ import unicodedata
 
 from symreg.reading import tex
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import BAR, CLOSE, GLUE, HAT, HEADING, ITEM, OPEN, ROW, TEXT, END_TEXT
+from symreg.reading.marks import BAR, CLOSE, GLUE, HAT, HEADING, ITEM, OPEN, ROW, STROKE, TEXT, END_TEXT
 from symreg.reading.stacked import unstack
 
 _SAME = {
@@ -62,6 +62,7 @@ def flatten(source: str) -> Mapped:
     text = Mapped.of(source.translate(_CHARACTERS))
     text = _from_html(unstack(text))
     text = text.sub(r"\b(?:R|US|AU?|CA?|NZ|HK)\\?\$ ?(?=\d)|\b(?:Rs|Rp|RM|USD|EUR|INR)\.? ?(?=-?\d)", "")
+    text = text.sub(r"(\[[-\d./ ]{3,200})\|([-\d./ ]{1,40}\])", r"\1 \2")  # a row of an augmented matrix
     text = _delimit(tex.strip_document(text))
     text = _from_markdown(_from_unicode(text))
     return _from_ascii(tex.flatten(text))
@@ -77,7 +78,7 @@ def _from_html(text: Mapped) -> Mapped:
 
 def _delimit(text: Mapped) -> Mapped:
     def marked(inner: Mapped) -> Mapped:
-        return Mapped.join([inner.standing_for(OPEN, 0, 1), inner, inner.standing_for(CLOSE, len(inner.text) - 1)])
+        return Mapped.join([inner.standing_for(OPEN, 0, 1), inner.sub(r"\|", STROKE), inner.standing_for(CLOSE, len(inner.text) - 1)])
 
     shown = text.sub(_DISPLAY, lambda m: marked(text.group(m, m.lastindex or 0)))
     # A dollar sign may be money, so a rejected opening must not use up the next one.

@@ -176,7 +176,7 @@ def _words(tokens: list[Token]) -> list[Token]:
         else:
             enclosed = before.type in OPENING and after.type in (*CLOSING, "COMMA") and not before.space and k > 1
             enclosed = enclosed or (before.type == "COMMA" and after.type in CLOSING and at(tokens, k - 2).type == "NAME")
-            called = after.type == "LEFT" and not after.space
+            called = after.type in ("LEFT", "SUM") and not after.space
             led = before.type in (*BINARY, "SUM", "FUNCTION", "PARTIAL") or before.type == "RELATION"
             promoted = bool(signed or enclosed or called or led)
         result = "RELATION" in (at(tokens, k - 2).type, at(tokens, k - 3).type * (at(tokens, k - 2).type == "MINUS"))

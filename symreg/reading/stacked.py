@@ -52,7 +52,7 @@ def _matrices(lines: list[Mapped], k: int) -> bool:
         rows = {k: row}
         for step in (-1, 1):
             at = k + step
-            while 0 <= at < len(lines) and "=" not in lines[at].text:
+            while 0 <= at < len(lines) and not re.search("[=≈]", lines[at].text):
                 near = [m for m in _MATRIX_ROW.finditer(lines[at].text) if abs(m.start() - row.start()) <= 2]
                 if not near or len(near[0][1].split()) != len(row[1].split()):
                     break

@@ -19,6 +19,7 @@ from symreg.reading.marks import (
     TEXT,
     UNSEEN,
     ROW,
+    STROKE,
 )
 
 _LETTERS = "alpha beta gamma delta epsilon eta theta lambda mu nu xi pi rho sigma tau phi chi psi omega"
@@ -54,7 +55,7 @@ _SPELLINGS = {
     "√": "sqrt",
     "T": "top intercal",
     "'": "prime",
-    "|": "mid vert lvert rvert",
+    STROKE: "mid vert lvert rvert",
     "‖": "Vert lVert rVert",
     "[": "lbrack",
     "]": "rbrack",
@@ -110,7 +111,7 @@ def flatten(text: Mapped) -> Mapped:
         return text.sub(r"\{,\}", ",")
     text = text.sub(r"\\\\(?:\\\\)?(?:\[[\d.]+\w\w\])?", ROW).sub(_DROPPED, "")
     text = text.sub(rf"\\(?:(?:sub)*section|paragraph|title|chapter)\*?{_ARGUMENT}", f"\n{HEADING}\\1\n")
-    text = text.sub(r"\\(?:left|right)\.|\\math(?:bf|rm) (?=\w)|\\boldsymbol(?=\\)", "")
+    text = text.sub(r"\\(?:left|right)\.|\\(?:math(?:bf|rm|cal)|bm|vec) (?=\w)|\\(?:boldsymbol|mathbf|bm|vec)(?=\\)", GLUE)
     for _ in range(4):  # wrappers nest
         before = text
         text = text.sub(_FONT, GLUE + r"\1" + GLUE).sub(_TEXT, TEXT + r"\1" + END_TEXT)
@@ -122,7 +123,7 @@ def flatten(text: Mapped) -> Mapped:
     text = text.sub(_ENVIRONMENT, lambda match: _environment(environments, match))
     text = text.sub(r"\\(?:begin|end)\{[A-Za-z*]+\}(?:\[[^\]\n]{0,40}\]|\{\d\})?", ROW)
     text = text.sub(r"(?<=\d)\\[, ;](?=\d{3}(?!\d))", "").sub(r"\\!", "").sub(r"\\[,;: ]|(?<=\S)~(?=\S)", " ")
-    text = text.sub(r"\\([A-Za-z]+)", _command).sub(r"\\\|", "‖").sub(r"\\\{", "(").sub(r"\\\}", ")")
+    text = text.sub(r"\\([A-Za-z]+)", _command).sub(rf"\\[|{STROKE}]", "‖").sub(r"\\\{", "(").sub(r"\\\}", ")")
     text = text.sub(r"\\([%$&_])", r"\1").sub(r"\{([,·×=+-])\}", r"\1").sub(r"(?<![\^_])\{\}", "")
     text = text.sub(rf"{FRACTION} ?(\d)(\d|[a-z])", FRACTION + r"{\1}{\2}").sub(rf"{FRACTION} ?(\d)", FRACTION + r"{\1}")
     text = text.sub(rf"\{{({_braced(2)})\}}", _over) if r"\over" in text.text else text

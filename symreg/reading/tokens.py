@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symreg import limits
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import BAR, CLOSE, END_MATRIX, FRACTION, GAP, GLUE, HAT, MATRIX, MEAN, OPEN, ROW, TEXT, END_TEXT, UNSEEN
+from symreg.reading.marks import BAR, CLOSE, END_MATRIX, FRACTION, GAP, GLUE, HAT, MATRIX, MEAN, OPEN, ROW, STROKE, TEXT, END_TEXT, UNSEEN
 from symreg.reading.tree import Name, Node, Number
 
 FUNCTIONS = {"sqrt", "ln", "log", "lg", "exp", "abs", "det", "adj", "inv", "sign", "sgn", "max", "min", "sigmoid", "antilog"}
@@ -46,7 +46,7 @@ _TOKEN = re.compile(
     r"(?: ?[(\[]? ?[ijk] ?= ?[01] ?(?:to|…|\.\.|,|:|\^)? ?(?:[nNm]|\d{1,3})[)\]]?)?)"
     rf"|(?P<transpose>\^{GLUE}*(?:[Tt](?![a-z])|T|\{{[{UNSEEN}]*[Tt][{UNSEEN}]*\}})|\.T\b)"
     rf"|(?P<index>(?<=[)\]}}|‖{END_MATRIX}])_(?:{_BRACED}|\w))"
-    rf"|(?P<letters>[Α-Ωα-ω∇]|{_LETTER}+(?:['-]{_LETTER}{{3,}}|(?<=\w{{3}})['-]{_LETTER}+)*)|(?P<sign>\|\||:=|[\s\S])"
+    rf"|(?P<letters>[Α-Ωα-ω∇]|{_LETTER}+(?:['-]{_LETTER}{{3,}}|(?<=\w{{3}})['-]{_LETTER}+)*)|(?P<sign>[|{STROKE}]{{2}}|:=|[\s\S])"
 )
 _SUFFIX = re.compile(
     rf"{GLUE}*(?P<accent>[{BAR}{HAT}])?(?:[{GLUE}{END_TEXT}]*_{GLUE}*(?P<subscript>{_BRACED}|{TEXT}[^{END_TEXT}]{{1,30}}{END_TEXT}|\d+(?:\.\d+(?:, ?\d+)?)?|[^\W_]+(?:_[^\W_]+)*)"
@@ -124,7 +124,7 @@ class _Scanner:
             elif kind == "letters":
                 found = self.letters(match)
             elif kind == "sign":
-                sign = {"||": "‖", ":=": "←"}.get(match[0], match[0])
+                sign = {"||": "‖", STROKE * 2: "‖", STROKE: "|", ":=": "←"}.get(match[0], match[0])
                 after_symbol = sign == "'" and not self.space and re.search(r"(?<![a-z])[A-Zβθyewbfg)}'\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
                 after_symbol = after_symbol and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 found = [self.token("TRANSPOSE" if after_symbol else _KINDS.get(sign, "STOP"), *match.span())]
@@ -214,7 +214,7 @@ class _Scanner:
             return False
         if re.match(r"(?:an|by|my|am|can|may|way|any)\b", word, re.IGNORECASE):  # English, unless it is plainly a term
             return bool(re.search(r"[=+] ?$|\d$", before) or re.match(r" ?\+", after))
-        return bool(re.search(r"[-=+*×·/(Σ|] ?$|\w$", before) or re.match(rf" ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)) or (
+        return bool(re.search(r"[-=+*×·/(Σ|] ?$|\w$", before) or re.match(rf"Σ| ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)) or (
             set(word.lower().strip()[:2]) <= set("xyi")
         )
 
@@ -233,6 +233,7 @@ class _Scanner:
                 subscript, end = subscript[0], suffix.start("subscript") + 1
         elif suffix["accent"] and not subscript and re.match(r"i(?![a-z])", self.text[end : end + 2]):
             subscript, end = "i", end + 1
+        subscript = subscript.replace(STROKE, "|")
         subscript = re.sub(rf"[{{}}{UNSEEN} ]", "", re.sub(rf"{FRACTION}\{{(.*?)\}}", r"\1/", subscript))
         raised = re.sub(rf"[{{}}{UNSEEN}]", "", suffix["raised"] or "") if end == suffix.end() else ""
         if base in "tzF" and not subscript and re.match(r"\*(?: ?[=≈]|\s*[(,×·]| is)", self.text[end : end + 5]):
