@@ -42,7 +42,7 @@ class Dataset:
 
         def is_logarithm(values: Values, of: Values) -> bool:
             columns = ([operate(op, [v]) for v in of] for op in ("ln", "log10") if min(of) > 0)
-            return any(all(abs(a - b) * 10 < 1 for a, b in zip(values, log, strict=True)) for log in columns)
+            return any(all(abs(a - b) * (10 if a.denominator > 1 else 1) < 1 for a, b in zip(values, log, strict=True)) for log in columns)
 
         def is_centred(values: Values, of: Values) -> bool:
             scale = (max(values) - min(values)) / (max(of) - min(of) or 1)  # not 1 for z-scores

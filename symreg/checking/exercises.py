@@ -46,7 +46,7 @@ class Reader:
         odds = any(is_op(n, "exp", "sigmoid", "ln", "log") or getattr(n, "base", "") in ("e", "σ", "logit") for s in statements for t in s.trees for n in t.walk())
         # A page may name these models in passing, so each needs a second sign.
         logistic = bool(vocabulary.LOGISTIC.search(text)) and (responses <= {0, 1} if responses else odds)
-        penalised = bool(vocabulary.PENALISED.search(text)) and bool({"λ", "α", "λ_1", "λ_2"} & names)
+        penalised = bool({"λ", "λ_1", "λ_2"} & names or ("α" in names and vocabulary.PENALISED.search(text)))
         iterative, centred = (bool(pattern.search(text)) for pattern in (vocabulary.ITERATIVE, vocabulary.CENTRED))
         given = frozenset(n for data in self.found for nodes in data.places.values() for node in nodes for n in numbers(node))
         self.confirmed = self.suspicion = self.withdrawn = self.other_n = 0

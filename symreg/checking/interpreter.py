@@ -24,6 +24,7 @@ from symreg.checking.sheets import Sheet
 from symreg.checking.tables import Working, judge_by_row, judge_summary
 from symreg.checking.trees import components, free_columns, in_row, is_numeric, unknown_names
 from symreg.checking.vectors import augmented_rows, judge_entries, size_model
+from symreg.reading.marks import HAT
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Passage, Statement
 from symreg.reading.tree import Name, Node, Number, bare, is_op, lone, numbers
@@ -264,7 +265,7 @@ class Interpreter:
     def _resumed(self, statement: Statement, fresh: Outcome) -> Outcome | None:
         """`b = 70/10` and then `b = 7` is one chain."""
         scope, unfinished = self.scope, self.scope.unfinished
-        if unfinished is None:
+        if unfinished is None or (not statement.links[0].relation and spell(statement.trees[0]).replace(HAT, "") != unfinished.head):
             return None
         claim = Claim(statement, Binder(scope))
         sides = claim.sides if statement.links[0].relation else claim.sides[1:] if claim.head == unfinished.head else []

@@ -299,7 +299,7 @@ class Chain:
         healed = None if link.number else link.match([Option(self.true)], healing=True)
         if (found and not found.origins) or (healed and not healed.origins):
             return self._follows(Option((found or healed or prior[0]).value if found else link.worth.unrounded.value))
-        derived = link.match(self.expected)
+        derived = None if found or healed else link.match(self.expected)
         if options := [option for option in (found, healed and Option(link.worth.unrounded.value, healed.origins), derived) if option]:
             return self._follows(min(options, key=lambda option: len(option.origins)))
         everything = [*prior, *self.expected, Option(self.true)]

@@ -45,6 +45,13 @@ def size(value: Any) -> float:
         return float("inf")
 
 
+def window(number: Number) -> tuple[float, float]:
+    """The magnitudes that a number may have been rounded from, a little widened."""
+    at = size(number.value)
+    reach = size(number.unit) * 1.01 if number.decimal or number.significant > 1 else 1e-9
+    return at - reach - at * 1e-12, at + reach + at * 1e-12
+
+
 class Ledger:
     def __init__(self) -> None:
         self._deviating: dict[Any, list[Entry]] = defaultdict(list)
@@ -52,12 +59,14 @@ class Ledger:
         self._recent: deque[tuple[float, float, Entry]] = deque(maxlen=_RECENT)
         self._exact: set[Value] = set()
         self.version = 0
+        self.cells_differ = False
 
     def record(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             if not same(entry.value, entry.true):
                 self._deviating[signature(entry.true)].append(entry)
                 self.version += 1
+                self.cells_differ |= entry.given or not entry.label
             elif entry.written:
                 self._exact.add(entry.value)
             if isinstance(entry.value, Fraction):
@@ -81,17 +90,18 @@ class Ledger:
         copied = self._written.get(number.value, [])[:-5:-1]
         yield from copied
         if number.unit:
-            near, reach = size(number.value), size(number.unit) * 1.01
-            for value, unrounded, entry in reversed(self._recent):
-                if (abs(value - near) <= reach or abs(unrounded - near) <= reach) and not (entry.written and abs(entry.value) == number.value):
-                    if any(could_be(number, each) for each in (entry.value, entry.unrounded)):
-                        yield entry
+            low, high = window(number)
+            for entry in [e for a, b, e in reversed(self._recent) if low <= a <= high or low <= b <= high]:
+                if not any(entry is other for other in copied) and (could_be(number, entry.value) or could_be(number, entry.unrounded)):
+                    yield entry
 
 
 def could_be(number: Number, value: Value) -> bool:
     """Whether an operand is this value, perhaps rounded. A small whole number is taken to be exact."""
     if not isinstance(value, Fraction):
         return False
+    if value == number.value:
+        return True
     if number.decimal or number.significant > 1:
         return rounds(number.value, number, abs(value))
     return same(abs(value), number.value)

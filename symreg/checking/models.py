@@ -86,6 +86,8 @@ def unlettered(tree: Node, scope: Scope) -> Node:
 
 def read_model(statement: Statement, scope: Scope) -> bool:
     """Adopt the model if the statement is a model equation, or holds a sum of squared residuals in new letters."""
+    if not any(isinstance(node, Name) for tree in statement.trees[len(statement.links) > 1 :] for node in tree.walk()) and scope.letters:
+        return False
     if len(statement.links) > 1 and all(link.relation in ("", "=", "≈") for link in statement.links):
         response = next(filter(None, (response_of(tree, scope) for tree in statement.trees[:2])), None)
         head = bare(statement.trees[0])

@@ -148,6 +148,8 @@ class Working:
         scope, outcome = self.scope, Outcome(self.scope)
         first = scope.data is not None and any(places and places[0] is self.sheet.body[0][j].number for places in scope.data.places.values())
         name = self.sheet.header[j].text
+        if first:
+            return outcome  # the data itself is given, not claimed
         for row, at in zip(self.sheet.body, rows, strict=True):
             sides = sides_in(row[j], Binder(scope))
             if at is None or not sides or (isinstance(formula, Column) and formula.name in self.own and isinstance(at, dict)):
@@ -157,8 +159,6 @@ class Working:
                 outcome.unchecked(sides[-1].raw, "the values that it is computed from are not on the page", name)
                 continue
             judged = judge_value(target, f"{name} in row {at + 1}" if isinstance(at, int) else name, sides, scope, remember=False)
-            if first and not judged.count(Verdict.SLIP):
-                judged.findings = []  # the data itself is given, not claimed
             outcome.absorb(judged)
         outcome.parts = []
         outcome.entries = [replace(entry, label="", given=True) for entry in outcome.entries]
@@ -167,7 +167,7 @@ class Working:
     def _totals(self, j: int, formula: Node, rows: Sequence[object]) -> None:
         scope, sheet = self.scope, self.sheet
         whole = sorted(k for k in rows if isinstance(k, int)) == list(range(scope.world.size)) and scope.world.size
-        if whole and scope.world.knows(summed := total(formula)):
+        if whole and scope.ledger.version and scope.world.knows(summed := total(formula)):
             self._imply(j, formula, summed)
         for kind, lines in (("Σ", sheet.totals), ("mean of ", sheet.means)):
             for cell in (row[j] for row in lines):

@@ -7,13 +7,14 @@ options are its values under every choice of them, up to a cap.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, islice, product
 from math import prod
 from typing import NamedTuple
 
 from symreg.checking.arithmetic import Matrix, Undecided, Value, operate, same
-from symreg.checking.keys import DATA_KINDS, Key, Ref, label, routes
-from symreg.checking.ledger import CLEAN, Entry, Ledger, Origins, could_be, size
+from symreg.checking.keys import DATA_KINDS, Column, Key, Ref, label, routes
+from symreg.checking.ledger import CLEAN, Entry, Ledger, Origins, could_be, size, window
 from symreg.checking.trees import definitions, is_numeric
 from symreg.checking.world import World, call
 from symreg.reading.tree import Apply, Node, Number
@@ -46,6 +47,10 @@ class Worth:
     def exactly(value: Value) -> "Worth":
         only = Option(value)
         return Worth(only, only, only, (only,))
+
+    @cached_property
+    def sizes(self) -> list[tuple[float, Option]]:
+        return [(size(option.value), option) for option in self.faithful]
 
     @property
     def faithful(self) -> list[Option]:
@@ -127,7 +132,7 @@ class Appraiser:
         if not sources:
             self.unexplained.add(number)
         sources = [entry for entry in sources if isinstance(entry.true, Fraction)]
-        if all(abs(entry.true) == number.value for entry in sources):
+        if all(entry.true == number.value or -entry.true == number.value for entry in sources):
             return Worth.exactly(number.value)
         # A short number that is right somewhere on the page is taken to be that one, unless the claim says otherwise.
         innocent = [entry for entry in sources if abs(entry.true) == number.value and number.significant < 3]
@@ -140,11 +145,12 @@ class Appraiser:
         return Worth(printed, options[2], options[3], tuple(dict.fromkeys(options))[:7])
 
     def _from_parts(self, number: Number) -> Iterable[Entry]:
-        near, reach = size(number.value), size(number.unit) * 1.01
-        for part in self.parts:
-            close = (o for o in part.options if not o.healed and abs(size(o.value) - near) <= reach)
-            if option := next((o for o in close if could_be(number, o.value)), None):
-                copied = abs(option.value) == number.value and option is part.printed
+        low, high = window(number)
+        close = [(part, option) for part in self.parts for at, option in part.sizes if low <= at <= high]
+        last = None
+        for part, option in close[:24]:
+            if part is not last and could_be(number, option.value):
+                last, copied = part, option is part.printed and abs(option.value) == number.value
                 yield Entry(option.value, part.unrounded.value if copied else option.value, part.true.value, option.origins)
 
     def _stated(self, worth: Worth, only: Callable[[Entry], bool] | None = None) -> Worth:
@@ -210,6 +216,8 @@ class Appraiser:
             return true
         if tree.op == "derivative":
             return true.widened(self._at_the_authors_values(tree, row))
+        if not self.ledger.cells_differ and all(isinstance(node, Column | Apply) or getattr(node, "text", "") == "2" for node in tree.walk()):
+            return true
         rows = [self.appraise(tree.args[0], k, min(depth, 1)) for k in range(self.world.size)]
         policies = [replace(worth, options=(worth.printed, worth.true)[: len(worth.options)]) for worth in rows]
         total = combine(lambda values: operate("add", values), policies)

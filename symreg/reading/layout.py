@@ -73,7 +73,8 @@ def _piped(lines: list[Mapped], k: int) -> _Found:
     for at, line in _following(lines, k):
         cells = _pipe_cells(line) if "|" in line.text else []
         parted = at > end and any(not between.text.strip() for between in lines[end:at])
-        if len(cells) < 2 or re.search(r"\(-?[\d.,]+\|", line.text) or (parted and not any(map(is_number, cells))):
+        torn = not line.text.lstrip().startswith("|") and any(cell.text.count("(") != cell.text.count(")") for cell in cells)
+        if len(cells) < 2 or torn or (parted and not any(map(is_number, cells))):
             break
         grid.append(cells)
         end = at + 1

@@ -16,21 +16,25 @@ def spell(node: Node) -> str:
     if not isinstance(node, Apply):
         return str(node)
     parts = [spell(argument) for argument in node.args]
+
+    def tight(k: int, *loose: str) -> str:
+        return f"({parts[k]})" if is_op(node.args[k], *loose) else parts[k]
+
     match node.op:
         case "add":
             text = " + ".join(parts)
             return text.replace("+ −", "− ").replace("+ ±", "± ")
         case "neg" | "pm":
-            return ("−" if node.op == "neg" else "±") + _tight(node.args[0], "add")
+            return ("−" if node.op == "neg" else "±") + tight(0, "add")
         case "mul":
-            return "·".join(_tight(argument, "add", "neg") for argument in node.args)
+            return "·".join(tight(k, "add", "neg") for k in range(len(parts)))
         case "beside":
-            return "".join(_tight(argument, "add", "neg", "frac") for argument in node.args)
+            return "".join(tight(k, "add", "neg", "frac") for k in range(len(parts)))
         case "div" | "frac":
-            return _tight(node.args[0], "add") + "/" + _tight(node.args[1], "add", "mul", "beside", "div", "frac")
+            return tight(0, "add") + "/" + tight(1, "add", "mul", "beside", "div", "frac")
         case "pow":
-            base = _tight(node.args[0], "add", "neg", "sum", "mul", "beside", "div", "frac")
-            return base + _RAISED.get(parts[1], "^" + _tight(node.args[1], "add", "mul", "beside", "div", "frac"))
+            base = tight(0, "add", "neg", "sum", "mul", "beside", "div", "frac")
+            return base + _RAISED.get(parts[1], "^" + tight(1, "add", "mul", "beside", "div", "frac"))
         case "group":
             return parts[0] if node.detail == "{" and not is_op(node.args[0], "add", "mul", "beside") else f"({parts[0]})"
         case "tuple" | "matrix":
@@ -38,7 +42,7 @@ def spell(node: Node) -> str:
         case "sum" | "sqrt" | "partial":
             if not parts:
                 return "∂"
-            inner = _tight(node.args[0], "add", "frac", "div", *(("mul", "beside") if node.op == "sqrt" else ()))
+            inner = tight(0, "add", "frac", "div", *(("mul", "beside") if node.op == "sqrt" else ()))
             return {"sum": "Σ", "sqrt": "√", "partial": "∂"}[node.op] + inner
         case "abs" | "norm":
             bar = "|" if node.op == "abs" else "‖"
@@ -51,7 +55,3 @@ def spell(node: Node) -> str:
             return "…"
     inner = ", ".join(parts)
     return node.op + (inner if len(parts) == 1 and inner.startswith("(") and is_op(node.args[0], "group") else f"({inner})")
-
-
-def _tight(node: Node, *loose: str) -> str:
-    return f"({spell(node)})" if is_op(node, *loose) else spell(node)

@@ -119,7 +119,7 @@ def _continues(line: list[Token], gap: list[Token], ahead: list[Token]) -> bool:
     if last.type not in ENDS_OPERAND or first.type == "MINUS" and first.reopened:
         return False
     if first.type in ("PLUS", "TIMES", "SLASH", "PM"):
-        return True
+        return first.in_math or (len(gap) == 1 and first.text != "*")
     if not (last.in_math and first.in_math):
         return False
     wrapped = all(token.type == "NEWLINE" for token in gap) and not first.reopened

@@ -57,6 +57,8 @@ _POINT = re.compile(rf"(\d{{1,3}}(?:[,{GLUE}]\d{{3}})+(?!\d|,\d)|\d{{1,2}}(?:,\d
 _COMMA = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?!\d)|\d*)(?:[,.](\d+))?")
 _ENDING = re.compile(rf"(?:{BAR}(\d+))?(?:[eE]([-+]?\d+)(?![\w.]\d|[a-z]))?(…(?! ?\())?([ {UNSEEN}]*%)?")
 _NUMBERED_PAIR = re.compile(r"(SS?|SP|r)((?:[xX]?\d[yY]|[yY][xX]?\d|[xX]\d[xX]\d))(?!\w)")  # S1y, Sx1x2
+# The inside of a run of plain words: what stands next to a sign or a number is left to be read word by word.
+_PROSE = re.compile(r"(?<=[a-z]{2} )[a-z]{4,}(?:,? (?:[a-z]{2,}|a)(?=,? [a-z]{2,} [a-z]{2}))+")
 _LIST = re.compile(r"\d+(?:,-?\d+){3,}|\d+(?:,\d{1,2}){2}(?!\d)")
 _PAIR = re.compile(r"(?:^|[^\d)(*×·/+√^-])[ ]*\(-?$")
 _PAIRS = re.compile(r"\(-?[\d.]+,-?[\d.]+\)(?:[,; ]|and|[⟦⟧])+\(-?[\d.]+,-?[\d.]+\)")
@@ -115,6 +117,10 @@ class _Scanner:
         at = 0
         while match := _TOKEN.match(self.text, at):
             kind, found = match.lastgroup, []
+            if kind == "letters" and not self.in_math and (prose := _PROSE.match(self.text, at)):
+                yield self.token("WORD", at, prose.end())  # most of a page, taken in one step
+                at = prose.end()
+                continue
             if kind == "space":
                 self.space += len(match[0].expandtabs(4))
             elif kind == "mark":

@@ -1,8 +1,9 @@
 """Expression trees. Each node keeps its place in the source, and each number its written digits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -10,8 +11,9 @@ class Node:
     start: int
     end: int
 
-    def walk(self) -> Iterator["Node"]:
-        yield self
+    def walk(self) -> Sequence["Node"]:
+        """This node and all below it."""
+        return (self,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +27,9 @@ class Number(Node):
 
     @property
     def decimal(self) -> bool:
-        return 0 < self.unit < 1
+        return self.unit.denominator > 1
 
-    @property
+    @cached_property
     def significant(self) -> int:
         return len(str(self.value // self.unit)) if self.unit and self.value else 0
 
@@ -59,10 +61,12 @@ class Apply(Node):
     args: tuple[Node, ...] = ()
     detail: str = ""
 
-    def walk(self) -> Iterator[Node]:
-        yield self
-        for argument in self.args:
-            yield from argument.walk()
+    def walk(self) -> Sequence[Node]:
+        return (self, *self._below)
+
+    @cached_property
+    def _below(self) -> list[Node]:
+        return [node for argument in self.args for node in argument.walk()]
 
 
 def apply(op: str, *args: Node, detail: str = "") -> Apply:
