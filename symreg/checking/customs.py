@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symreg.checking import vocabulary
-from symreg.checking.data import Dataset
+from symreg.checking.data.dataset import Dataset
 from symreg.checking.exercises import CODINGS, Reader, is_years
 from symreg.checking.findings import Report, Verdict
+from symreg.checking.names import vocabulary
 from symreg.checking.scope import Customs
 from symreg.reading.page import read_page
 from symreg.reading.source import Source
@@ -21,12 +21,16 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
     best = reader.report()
     first = reader
     for customs, remark in _alternatives(first, best):
-        other_page = page if customs.decimal_comma is None else read_page(source, vocabulary.is_symbol, customs.decimal_comma)
+        other_page = (
+            page if customs.decimal_comma is None else read_page(source, vocabulary.is_symbol, customs.decimal_comma)
+        )
         other_reader = Reader(other_page, customs, supplied)
         other = other_reader.report()
         fewer = _faults(best, reader) - _faults(other, other_reader)
         gained = _passed(other) - _passed(best)
-        if (fewer > 0 and (gained >= 0 or customs.without_data)) or (fewer == 0 and gained > 2 and not customs.without_data):
+        if (fewer > 0 and (gained >= 0 or customs.without_data)) or (
+            fewer == 0 and gained > 2 and not customs.without_data
+        ):
             best, reader = replace(other, notes=(remark, *other.notes)), other_reader
     return best
 
@@ -53,7 +57,17 @@ def _alternatives(reader: Reader, report: Report) -> Iterator[tuple[Customs, str
     if {name[0] for name in names if name[1:2] in ("", "_")} >= {"x", "X"}:
         yield Customs(deviations=True), "x and y in lower case are read as deviations from the means."
     if any(map(is_years, reader.found)):
-        yield from ((Customs(coding=k), f"The years are read as numbered {CODINGS[k]}.") for k in range(1, len(CODINGS)))
+        yield from (
+            (Customs(coding=k), f"The years are read as numbered {CODINGS[k]}.") for k in range(1, len(CODINGS))
+        )
     # Ignoring the data removes slips too easily, so the data must have been contradicted far more often than confirmed.
-    if reader.found and not reader.supplied and reader.suspicion > 1 and reader.confirmed * 2 < reader.suspicion + 2 * reader.other_n:
-        yield Customs(without_data=True), "The working does not seem to be on the data shown, so its first values are taken as given."
+    if (
+        reader.found
+        and not reader.supplied
+        and reader.suspicion > 1
+        and reader.confirmed * 2 < reader.suspicion + 2 * reader.other_n
+    ):
+        yield (
+            Customs(without_data=True),
+            "The working does not seem to be on the data shown, so its first values are taken as given.",
+        )

@@ -5,25 +5,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.checking import givens, vocabulary
-from symreg.checking.binding import Binder
-from symreg.checking.data import Dataset, Values, datasets, mentions_weights
+from symreg.checking.data.dataset import Dataset, Values, mentions_weights
+from symreg.checking.data.search import datasets
+from symreg.checking.data.sheets import Sheet, sheet
 from symreg.checking.findings import Exercise, Finding, Report, Verdict
 from symreg.checking.interpreter import Interpreter
-from symreg.checking.keys import N, Model, Ref, coefficient, in_order, linear
-from symreg.checking.ledger import Entry, Origin
-from symreg.checking.models import read_model
+from symreg.checking.judging import givens
+from symreg.checking.names import vocabulary
+from symreg.checking.names.binding import Binder
+from symreg.checking.names.models import read_model
+from symreg.checking.names.variables import variable_letters
 from symreg.checking.outcome import Outcome
 from symreg.checking.review import doubtful, withdrawn
 from symreg.checking.scope import Customs, PageFacts, Scope
-from symreg.checking.sheets import Sheet, sheet
-from symreg.checking.trees import unknown_names
-from symreg.checking.variables import variable_letters
+from symreg.checking.values.keys import Model, N, Ref, coefficient, in_order, linear
+from symreg.checking.values.ledger import Entry, Origin
+from symreg.checking.values.trees import unknown_names
+from symreg.checking.values.world import World
 from symreg.checking.wording import brief
-from symreg.checking.world import World
 from symreg.reading.page import Page, Table
 from symreg.reading.statements import Passage
-from symreg.reading.tree import Name, bare, is_op, lone, numbers
+from symreg.reading.tree import Name, is_op, lone, numbers
 
 Item = Passage | Sheet
 CODINGS = ("as they are", "1, 2, 3, …", "0, 1, 2, …", "from the middle year", "in half-years from the middle")
@@ -37,18 +39,39 @@ class Reader:
         self.items: list[Item] = [sheet(item) if isinstance(item, Table) else item for item in page.items]
         text = page.source.text
         cells = (cell for item in page.items if isinstance(item, Table) for row in item.rows for cell in row)
-        statements = [s for holder in (*cells, *(i for i in self.items if isinstance(i, Passage))) for s in holder.statements]
-        names = frozenset(replace(n, accent="").text for s in statements for tree in s.trees for n in tree.walk() if isinstance(n, Name))
-        several = any({f"{b}_0", f"{b}_2"} <= names for b in "βb") or bool(re.search("(?i)multiple (?:linear )?regr|dummy", text))
-        self.found = [] if customs.without_data else [self._adjusted(data) for data in datasets(self.items, mentions_weights(text), several)]
+        statements = [
+            s for holder in (*cells, *(i for i in self.items if isinstance(i, Passage))) for s in holder.statements
+        ]
+        names = frozenset(
+            replace(n, accent="").text
+            for s in statements
+            for tree in s.trees
+            for n in tree.walk()
+            if isinstance(n, Name)
+        )
+        several = any({f"{b}_0", f"{b}_2"} <= names for b in "βb") or bool(
+            re.search("(?i)multiple (?:linear )?regr|dummy", text)
+        )
+        self.found = (
+            []
+            if customs.without_data
+            else [self._adjusted(data) for data in datasets(self.items, mentions_weights(text), several)]
+        )
         self.differences: list[str] = []
         responses = {value for data in (supplied, *self.found) if data for value in data.columns["y"]}
-        odds = any(is_op(n, "exp", "sigmoid", "ln", "log") or getattr(n, "base", "") in ("e", "σ", "logit") for s in statements for t in s.trees for n in t.walk())
+        odds = any(
+            is_op(n, "exp", "sigmoid", "ln", "log") or getattr(n, "base", "") in ("e", "σ", "logit")
+            for s in statements
+            for t in s.trees
+            for n in t.walk()
+        )
         # A page may name these models in passing, so each needs a second sign.
         logistic = bool(vocabulary.LOGISTIC.search(text)) and (responses <= {0, 1} if responses else odds)
         penalised = bool({"λ", "λ_1", "λ_2"} & names or ("α" in names and vocabulary.PENALISED.search(text)))
         iterative, centred = (bool(pattern.search(text)) for pattern in (vocabulary.ITERATIVE, vocabulary.CENTRED))
-        given = frozenset(n for data in self.found for nodes in data.places.values() for node in nodes for n in numbers(node))
+        given = frozenset(
+            n for data in self.found for nodes in data.places.values() for node in nodes for n in numbers(node)
+        )
         self.confirmed = self.suspicion = self.withdrawn = self.other_n = 0
         self.facts = PageFacts(page.source, customs, names, penalised, iterative, logistic, centred, given)
 
@@ -58,14 +81,20 @@ class Reader:
             moved = dict(zip(names, [names[-1], *names[:-1]], strict=True))
             columns = {name: data.columns[old] for name in names for old in names if moved[old] == name}
             aliases = {alias: moved[old] for alias, old in data.aliases.items()}
-            data = replace(data, columns=columns, aliases=aliases, places={moved[old]: nodes for old, nodes in data.places.items()})
+            data = replace(
+                data, columns=columns, aliases=aliases, places={moved[old]: nodes for old, nodes in data.places.items()}
+            )
         if self.customs.coding and is_years(data):
             years = data.columns["x"]
             step, middle = years[1] - years[0], sum(years) / len(years)
-            origin, unit = [(years[0] - step, step), (years[0], step), (middle, step), (middle, step / 2)][self.customs.coding - 1]
+            origin, unit = [(years[0] - step, step), (years[0], step), (middle, step), (middle, step / 2)][
+                self.customs.coding - 1
+            ]
             aliases = {alias: name for alias, name in data.aliases.items() if name != "x"} | {"t": "x", "u": "x"}
             coded = tuple((year - origin) / unit for year in years)
-            data = replace(data, columns=data.columns | {"x": coded}, aliases=aliases, places={"y": data.places.get("y", ())})
+            data = replace(
+                data, columns=data.columns | {"x": coded}, aliases=aliases, places={"y": data.places.get("y", ())}
+            )
         return data
 
     def _stretches(self) -> Iterator[tuple[list[Item], Dataset | None]]:
@@ -75,8 +104,17 @@ class Reader:
             if distinct and data.restates(distinct[-1], self._defines_logs()) and not data.resembles(distinct[-1]):
                 continue
             if not distinct or not data.resembles(distinct[-1]):
-                if distinct and (distinct[-1].guessed or is_years(distinct[-1])) and distinct[-1].columns["y"] == data.columns["y"] and not data.guessed:
-                    distinct[-1] = replace(data, start=distinct[-1].start, aliases={a: n for a, n in distinct[-1].aliases.items() if n == "y"} | data.aliases)
+                if (
+                    distinct
+                    and (distinct[-1].guessed or is_years(distinct[-1]))
+                    and distinct[-1].columns["y"] == data.columns["y"]
+                    and not data.guessed
+                ):
+                    distinct[-1] = replace(
+                        data,
+                        start=distinct[-1].start,
+                        aliases={a: n for a, n in distinct[-1].aliases.items() if n == "y"} | data.aliases,
+                    )
                 else:
                     distinct.append(data)
             elif data.terms and not distinct[-1].terms:
@@ -111,12 +149,22 @@ class Reader:
                 current.read(item)
                 titled &= len(current.findings) == count
         findings = [finding for interpreter in interpreters for finding in interpreter.findings]
-        notes = [note for each in interpreters for note in (*each.scope.notes, *filter(None, [_impossible(each.scope)]))]
+        notes = [
+            note for each in interpreters for note in (*each.scope.notes, *filter(None, [_impossible(each.scope)]))
+        ]
         if sum(item.broken for item in self.items if isinstance(item, Passage)) > 1:
-            changes = withdrawn(findings, (f for f in findings if f.verdict is Verdict.SLIP), "the page's layout is broken")
-            notes.append("Fractions seem to have been torn apart when this page was copied, so nothing on it is called a slip.")
+            changes = withdrawn(
+                findings, (f for f in findings if f.verdict is Verdict.SLIP), "the page's layout is broken"
+            )
+            notes.append(
+                "Fractions seem to have been torn apart when this page was copied, so nothing on it is called a slip."
+            )
         else:
-            doubts = [slip for each in interpreters for slip in doubtful(each.misfits, len(each.confirmed), bool(_impossible(each.scope)))]
+            doubts = [
+                slip
+                for each in interpreters
+                for slip in doubtful(each.misfits, len(each.confirmed), bool(_impossible(each.scope)))
+            ]
             changes = withdrawn(findings, doubts, "too little else on the page confirms that reading")
         findings = [changes.get(finding, finding) for finding in findings]
         exercises = tuple(exercise_of(each.scope, changes) for each in interpreters if each.findings)
@@ -127,23 +175,40 @@ class Reader:
         ordered = tuple(sorted(dict.fromkeys(findings), key=lambda finding: finding.span))
         return Report(self.page.source, ordered, exercises, tuple(dict.fromkeys(notes)), tuple(self.differences))
 
-    def _begin(self, items: Sequence[Item], data: Dataset | None, before: Scope | None, use_supplied: bool = True) -> Interpreter:
+    def _begin(
+        self, items: Sequence[Item], data: Dataset | None, before: Scope | None, use_supplied: bool = True
+    ) -> Interpreter:
         own = data
         if self.supplied and use_supplied:
             data = self._reconciled(own, self.supplied)
         columns = data.columns if data else {}
-        scope = Scope(self.facts, items[0].start if items else 0, data, World(columns, self._usual_model(data, items), {}))
+        scope = Scope(
+            self.facts, items[0].start if items else 0, data, World(columns, self._usual_model(data, items), {})
+        )
         scope.aliases = dict(data.aliases) if data else {}
         statements = [s for item in items if isinstance(item, Passage) for s in item.statements if len(s.links) > 1]
-        if len(scope.model.predictors) == 1 and not any(len(alias) == 1 and alias not in "xX" for alias in scope.aliases) and not self.facts.logistic and not ({"x", "y"} <= {n[:1].lower() for n in self.facts.names if n[1:2] in ("", "_")} and data):
+        if (
+            len(scope.model.predictors) == 1
+            and not any(len(alias) == 1 and alias not in "xX" for alias in scope.aliases)
+            and not self.facts.logistic
+            and not ({"x", "y"} <= {n[:1].lower() for n in self.facts.names if n[1:2] in ("", "_")} and data)
+        ):
             scope.aliases |= variable_letters(statements, self.page.source.text)
         scope.order = data.terms if data else ()
-        scope.ledger.record(Entry(value, value, value, given=True) for column in columns.values() for value in column[:200])
+        scope.ledger.record(
+            Entry(value, value, value, given=True) for column in columns.values() for value in column[:200]
+        )
         if self.facts.logistic:
             scope.states.append({})
-        next((s for s in statements if read_model(s, scope) and (scope.letters or scope.names)), None)  # letters may be used before they are explained
+        next(
+            (s for s in statements if read_model(s, scope) and (scope.letters or scope.names)), None
+        )  # letters may be used before they are explained
         if before and not scope.letters and len(before.model.terms) == len(scope.model.terms):
-            scope.letters = {letter: (scope.model, scope.model.terms[model.terms.index(term)]) for letter, (model, term) in before.letters.items() if len(model.terms) == len(scope.model.terms)}
+            scope.letters = {
+                letter: (scope.model, scope.model.terms[model.terms.index(term)])
+                for letter, (model, term) in before.letters.items()
+                if len(model.terms) == len(scope.model.terms)
+            }
         interpreter = Interpreter(scope)
         if own and data and own.columns != data.columns and data is not own:
             interpreter.keep(_miscopied(own, scope))
@@ -158,42 +223,70 @@ class Reader:
         if vocabulary.NO_INTERCEPT.search(text) and not {"β_0", "b_0", "θ_0", "w_0"} & self.facts.names:
             terms.remove(())
         weights = "w" if data and "w" in data.columns else ""
-        return Model("y", in_order(data.terms if data and data.terms else terms), logistic=self.facts.logistic, weights=weights)
+        return Model(
+            "y", in_order(data.terms if data and data.terms else terms), logistic=self.facts.logistic, weights=weights
+        )
 
     def _reconciled(self, own: Dataset | None, supplied: Dataset) -> Dataset:
         """The supplied data, unless the page plainly works on other data; either way, say where they differ."""
         if own is None:
             return supplied
         if set(own.columns) != set(supplied.columns):
-            self.differences.append(f"The page has {len(own.columns)} columns of data, and the data supplied has {len(supplied.columns)}.")
+            self.differences.append(
+                f"The page has {len(own.columns)} columns of data, and the data supplied has {len(supplied.columns)}."
+            )
             return own
-        rows, wanted = (list(zip(*(data.columns[name] for name in own.columns), strict=True)) for data in (own, supplied))
+        rows, wanted = (
+            list(zip(*(data.columns[name] for name in own.columns), strict=True)) for data in (own, supplied)
+        )
         if sorted(rows) == sorted(wanted):
             return own
         if len(rows) != len(wanted):
             missing = [f"({', '.join(map(brief, row))})" for row in wanted if row not in rows][:5]
-            self.differences.append(f"The page has {len(rows)} rows of data, and the data supplied has {len(wanted)}" + (f"; it lacks {', '.join(missing)}." if missing else "."))
+            self.differences.append(
+                f"The page has {len(rows)} rows of data, and the data supplied has {len(wanted)}"
+                + (f"; it lacks {', '.join(missing)}." if missing else ".")
+            )
             return own
         source = self.page.source
         for name, column in own.columns.items():
             for k, (value, right) in enumerate(zip(column, supplied.columns[name], strict=True)):
                 if value != right and len(self.differences) < 20:
                     at = own.places[name][k].start if own.places.get(name) else own.start
-                    self.differences.append(f"On {source.place(source.span(at, at).line)}, {name} in row {k + 1} is {brief(value)}, and the data supplied has {brief(right)}.")
-        return replace(own, columns={name: supplied.columns[name] for name in own.columns}) if own.resembles(supplied) and own.places else own
+                    self.differences.append(
+                        f"On {source.place(source.span(at, at).line)}, {name} in row {k + 1} is {brief(value)}, and the data supplied has {brief(right)}."
+                    )
+        return (
+            replace(own, columns={name: supplied.columns[name] for name in own.columns})
+            if own.resembles(supplied) and own.places
+            else own
+        )
 
 
 def is_years(data: Dataset) -> bool:
     x = data.columns.get("x", ())
-    return len(x) > 2 and all(1800 < year < 2200 for year in x) and len({b - a for a, b in zip(x, x[1:], strict=False)}) == 1 and x[0] != x[1]
+    return (
+        len(x) > 2
+        and all(1800 < year < 2200 for year in x)
+        and len({b - a for a, b in zip(x, x[1:], strict=False)}) == 1
+        and x[0] != x[1]
+    )
 
 
 def _miscopied(own: Dataset, scope: Scope) -> Outcome:
     outcome, origins = Outcome(scope), set()
     for name, nodes in own.places.items():
-        for k, (node, value, right) in enumerate(zip(nodes, own.columns[name], scope.world.columns[name], strict=False)):
+        for k, (node, value, right) in enumerate(
+            zip(nodes, own.columns[name], scope.world.columns[name], strict=False)
+        ):
             if value != right:
-                outcome.report(node, Verdict.SLIP, f"{name} in row {k + 1} is {brief(right)} in the data supplied, not {brief(value)}", "data", right)
+                outcome.report(
+                    node,
+                    Verdict.SLIP,
+                    f"{name} in row {k + 1} is {brief(right)} in the data supplied, not {brief(value)}",
+                    "data",
+                    right,
+                )
                 origins.add(here := Origin(node.start, node.end))
                 outcome.entries.append(Entry(value, value, right, frozenset({here}), given=True))
     scope.miscopied = World(own.columns, scope.model, scope.world.derived), frozenset(origins)
@@ -211,7 +304,11 @@ def _claims_a_value(item: Item) -> bool:
 def _gives_a_new_problem(ahead: Sequence[Item], interpreter: Interpreter, titled: bool, data: Dataset | None) -> bool:
     """Whether the next lines simply state values that contradict the exercise so far."""
     scope = interpreter.scope
-    if not (scope.claimed or scope.world.givens) or not _claims_a_value(ahead[0]) or (data and data.start > ahead[0].start):
+    if (
+        not (scope.claimed or scope.world.givens)
+        or not _claims_a_value(ahead[0])
+        or (data and data.start > ahead[0].start)
+    ):
         return False
     agree = differ = 0
     other_n = False
@@ -220,7 +317,11 @@ def _gives_a_new_problem(ahead: Sequence[Item], interpreter: Interpreter, titled
         if value is None or len(statement.links) > 2:
             break
         head = Binder(scope).bind(statement.trees[0])
-        key = givens.key_of(head, scope.world) if isinstance(head, Ref) or is_op(head, "sum") and not unknown_names(head) else None
+        key = (
+            givens.key_of(head, scope.world)
+            if isinstance(head, Ref) or (is_op(head, "sum") and not unknown_names(head))
+            else None
+        )
         if key is None or key.kind in ("own", "p", "t", "strength") or not scope.world.knows(head):
             continue
         true = scope.world.evaluate(head)
@@ -242,11 +343,21 @@ def exercise_of(scope: Scope, changes: Mapping[Finding, Finding]) -> Exercise:
     world, line = scope.world, linear("y", "x")
     keys = [coefficient(line, term) for term in line.terms]
     fitted = line in (scope.model, *scope.models) or bool(scope.claimed_line)
-    true = (world.value(keys[0]), world.value(keys[1])) if fitted and all(world.knows(Ref(0, 0, key)) for key in keys) else None
+    true = (
+        (world.value(keys[0]), world.value(keys[1]))
+        if fitted and all(world.knows(Ref(0, 0, key)) for key in keys)
+        else None
+    )
     claimed = (scope.claimed_line[()], scope.claimed_line["x",]) if len(scope.claimed_line) == 2 else None
     answers = tuple(replace(a, finding=changes.get(a.finding, a.finding)) for a in scope.answers.values())
     data = {name: column for name, column in scope.data.columns.items() if name != "w"} if scope.data else {}
-    return Exercise(scope.page.source.span(scope.start, scope.start).line, data, answers, true and (Fraction(true[0]), Fraction(true[1])), claimed)
+    return Exercise(
+        scope.page.source.span(scope.start, scope.start).line,
+        data,
+        answers,
+        true and (Fraction(true[0]), Fraction(true[1])),
+        claimed,
+    )
 
 
 def supplied_data(data: Mapping[str, Values]) -> Dataset:

@@ -8,12 +8,12 @@ from typing import Any
 from symreg.checking.exercises import exercise_of, supplied_data
 from symreg.checking.findings import Report
 from symreg.checking.interpreter import Interpreter
-from symreg.checking.keys import Ref, label, linear, setting
+from symreg.checking.judging.scalars import judge_value
 from symreg.checking.outcome import Side
-from symreg.checking.scalars import judge_value
 from symreg.checking.scope import Customs, PageFacts, Scope
-from symreg.checking.trees import is_numeric, ref
-from symreg.checking.world import World
+from symreg.checking.values.keys import label, linear, setting
+from symreg.checking.values.trees import is_numeric, ref
+from symreg.checking.values.world import World
 from symreg.errors import InputError
 from symreg.fitting.numbers import exact_column, fraction_text
 from symreg.reading.page import read_page
@@ -27,14 +27,18 @@ def check_named(x: Iterable[Any], y: Iterable[Any], claims: Mapping[str, Any]) -
     if sizes[0] != sizes[1] or sizes[0] < 2:
         raise InputError(f"x has {sizes[0]} values and y has {sizes[1]}; each needs the same number, and at least 2")
     model = linear("y", "x")
-    keys = {name: key for name, key in setting(model, ("x",)).items() if name not in ("level", "t_critical", "f_critical")}
+    keys = {
+        name: key for name, key in setting(model, ("x",)).items() if name not in ("level", "t_critical", "f_critical")
+    }
     if unknown := [name for name in claims if name not in keys]:
         raise InputError(f"no quantity is called {unknown[0]}; the names are {', '.join(sorted(keys))}")
     texts = {name: _written(value) for name, value in claims.items()}
     source = Source("\n".join(f"{name} = {text}" for name, text in texts.items()), "<claims>")
     facts = PageFacts(source, Customs(), frozenset(), False, False, False, False)
     interpreter = Interpreter(scope := Scope(facts, 0, data, World(data.columns, model, {})))
-    passages = [item for item in read_page(source, lambda word: True, decimal_comma=False).items if isinstance(item, Passage)]
+    passages = [
+        item for item in read_page(source, lambda word: True, decimal_comma=False).items if isinstance(item, Passage)
+    ]
     for k, name in enumerate(claims):
         statements = passages[k].statements if len(passages) == len(claims) else ()
         if len(statements) != 1 or len(statements[0].links) != 2 or not is_numeric(statements[0].trees[1]):

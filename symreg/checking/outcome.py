@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from symreg.checking.arithmetic import Inexact
 from symreg.checking.findings import Cause, Finding, Verdict
-from symreg.checking.ledger import CLEAN, Entry, Origins
 from symreg.checking.scope import Scope, Unfinished
+from symreg.checking.values.arithmetic import Inexact, Value
+from symreg.checking.values.ledger import CLEAN, Entry, Origins
+from symreg.checking.values.worth import Worth
 from symreg.checking.wording import sentence, shown, the
-from symreg.checking.worth import Worth
 from symreg.reading.spell import spell
 from symreg.reading.tree import Node
 
@@ -44,7 +44,9 @@ class Outcome:
     entries: list[Entry] = field(default_factory=list)
     parts: list[Worth] = field(default_factory=list)
     effects: list[Callable[[], Any]] = field(default_factory=list)
-    causes: dict[Finding, Callable[[], Cause | None]] = field(default_factory=dict)  # sought only if the outcome is kept
+    causes: dict[Finding, Callable[[], Cause | None]] = field(
+        default_factory=dict
+    )  # sought only if the outcome is kept
     misfits: dict[Finding, tuple[Fraction, bool]] = field(default_factory=dict)
     confirmed: set[str] = field(default_factory=set)  # the named values that agree with the truth
     unfinished: Unfinished | None = None
@@ -95,7 +97,9 @@ class Outcome:
     def unchecked(self, at: Node, reason: str, label: str = "") -> Finding:
         return self.report(at, Verdict.UNCHECKED, f"not checked: {reason}", label)
 
-    def carried(self, at: Node, origins: Origins, label: str = "", true: Any = None, written: Node | None = None) -> Finding:
+    def carried(
+        self, at: Node, origins: Origins, label: str = "", true: Any = None, written: Node | None = None
+    ) -> Finding:
         """A wrong value that follows from earlier ones. If none of those is a sure slip, nothing is decided."""
         source = self.scope.page.source
         sure = frozenset(origin for origin in origins if origin.sure)
@@ -105,3 +109,13 @@ class Outcome:
             return self.unchecked(at, f"it rests on {places}, which could not be checked", label)
         should = "" if true is None else f"; {the(label)} is {shown(true)}"
         return self.report(at, Verdict.CARRIED, f"carried from {places}{should}", label, true, None, sure, written)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """On one reading of one link. `origins` are the slips behind a value that follows but is not true."""
+
+    verdict: Verdict
+    origins: Origins = CLEAN
+    reason: str = ""
+    source: Value = None  # the unrounded value that the link was found to be

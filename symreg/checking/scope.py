@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from symreg.checking.arithmetic import Value
-from symreg.checking.data import Dataset
+from symreg.checking.data.dataset import Dataset
 from symreg.checking.findings import Answer
-from symreg.checking.keys import Key, Model, Term, linear
-from symreg.checking.ledger import Entry, Ledger, Origins
-from symreg.checking.matching import Written
-from symreg.checking.world import Probe, World
-from symreg.checking.worth import Appraiser, Worth
+from symreg.checking.values.arithmetic import Value
+from symreg.checking.values.keys import Key, Model, Term, linear
+from symreg.checking.values.ledger import Entry, Ledger, Origins
+from symreg.checking.values.matching import Written
+from symreg.checking.values.world import Probe, World
+from symreg.checking.values.worth import Appraiser, Worth
 from symreg.reading.source import Source
 from symreg.reading.statements import Statement
 from symreg.reading.tree import Node, Number
@@ -95,13 +95,19 @@ class Scope:
     formulas: dict[Key, Node] = field(default_factory=dict)
     miscopied: tuple[World, Origins] | None = None  # the data as the author copied it
     rounded_givens: dict[Key, Number] = field(default_factory=dict)
-    spelled: dict[Key, str] = field(default_factory=dict)  # the letter under which each quantity was first given a value
+    spelled: dict[Key, str] = field(
+        default_factory=dict
+    )  # the letter under which each quantity was first given a value
     confirmed: set[Key] = field(default_factory=set)  # worked out to a number already
     special: bool = False  # the page assumes something of its data, or leaves its model open
     claimed: set[Key] = field(default_factory=set)
-    unvouched: dict[Fraction, Node | None] = field(default_factory=dict)  # numbers not tied to a quantity, and their working
+    unvouched: dict[Fraction, Node | None] = field(
+        default_factory=dict
+    )  # numbers not tied to a quantity, and their working
     parts: deque[list[Worth]] = field(default_factory=lambda: deque(maxlen=2))
-    run: list[Entry] = field(default_factory=list)  # the results of the unnamed calculations just before, one after another
+    run: list[Entry] = field(
+        default_factory=list
+    )  # the results of the unnamed calculations just before, one after another
     squares: list[Value] = field(default_factory=list)  # the true values of the square matrices written, latest last
     given_lines: list[tuple[Fraction, Fraction, Fraction]] = field(default_factory=list)  # a·x + b·y + c = 0
     unfinished: Unfinished | None = None
@@ -109,7 +115,7 @@ class Scope:
     claimed_line: dict[Term, Fraction] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     _probes: dict[object, Probe] = field(default_factory=dict)
-    _appraised: tuple[object, dict[tuple[Key, int], Worth]] = (None, {})  # noqa: RUF012
+    _appraised: tuple[object, dict[tuple[Key, int], Worth]] = (None, {})
 
     @property
     def model(self) -> Model:

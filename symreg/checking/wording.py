@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from symreg.checking.arithmetic import Inexact, Matrix, Value
+from symreg.checking.values.arithmetic import Inexact, Matrix, Value
 from symreg.fitting.numbers import decimal
 
 
@@ -23,16 +23,28 @@ def brief(value: Fraction, digits: int = 6) -> str:
 
 
 def _terminates(value: Fraction) -> bool:
-    return 10**8 % value.denominator == 0 and abs(value) * 10**8 < 10**24 and len(str(abs(value * 10**8)).rstrip("0")) <= 13
+    return (
+        10**8 % value.denominator == 0
+        and abs(value) * 10**8 < 10**24
+        and len(str(abs(value * 10**8)).rstrip("0")) <= 13
+    )
 
 
 def sentence(text: str) -> str:
     """With a capital, unless it starts with a symbol."""
     first = text.split(" ")[0]
-    return (text[0].upper() + text[1:] if first.isascii() and first.isalpha() and first.islower() and first not in ("df", "sx", "sy", "sxy") and len(first) > 1 else text) + "."
+    return (
+        text[0].upper() + text[1:]
+        if first.isascii()
+        and first.isalpha()
+        and first.islower()
+        and first not in ("df", "sx", "sy", "sxy")
+        and len(first) > 1
+        else text
+    ) + "."
 
 
 def the(label: str) -> str:
     first = label.split(" ")[0].replace("-", "")
-    wordy = first.isalpha() and first.islower() and len(first) > 3 or label.startswith(("t st", "F st"))
+    wordy = (first.isalpha() and first.islower() and len(first) > 3) or label.startswith(("t st", "F st"))
     return f"the {label}" if wordy else label or "the value"

@@ -25,7 +25,14 @@ def is_number(cell: Mapped) -> bool:
 def blocks(text: Mapped) -> Iterator[Mapped | Grid]:
     """The page as stretches of running text and grids of cells."""
     lines = text.split("\n")
-    finders: tuple[Callable[[list[Mapped], int], _Found], ...] = (_cell_a_line, _piped, _ragged, _aligned, _rows, _one_line)
+    finders: tuple[Callable[[list[Mapped], int], _Found], ...] = (
+        _cell_a_line,
+        _piped,
+        _ragged,
+        _aligned,
+        _rows,
+        _one_line,
+    )
     offsets = [0]
     for line in lines:
         offsets.append(offsets[-1] + len(line.text) + 1)
@@ -73,7 +80,9 @@ def _piped(lines: list[Mapped], k: int) -> _Found:
     for at, line in _following(lines, k):
         cells = _pipe_cells(line) if "|" in line.text else []
         parted = at > end and any(not between.text.strip() for between in lines[end:at])
-        torn = not line.text.lstrip().startswith("|") and any(cell.text.count("(") != cell.text.count(")") for cell in cells)
+        torn = not line.text.lstrip().startswith("|") and any(
+            cell.text.count("(") != cell.text.count(")") for cell in cells
+        )
         if len(cells) < 2 or torn or (parted and not any(map(is_number, cells))):
             break
         grid.append(cells)
@@ -118,9 +127,22 @@ def _aligned(lines: list[Mapped], k: int) -> _Found:
 
 def _ragged(lines: list[Mapped], k: int) -> _Found:
     """Columns set out with spaces, where some rows have gaps: each cell goes under the header that it stands below."""
-    if "  " not in lines[k].text.strip() or "\t" in lines[k].text or re.search(r"\d\s*$", lines[k].text.replace("^{2}", "")) and "=" in lines[k].text:
+    if (
+        "  " not in lines[k].text.strip()
+        or "\t" in lines[k].text
+        or (re.search(r"\d\s*$", lines[k].text.replace("^{2}", ""))
+        and "=" in lines[k].text)
+    ):
         return None
-    spans = [m.span() for m in re.finditer(r"(?:Std\. |Sum |Mean |[Ftp] (?=v))?\S+" if "Estimate" in lines[k].text or "Sum Sq" in lines[k].text else r"\S+(?: \S+)*", lines[k].text)]
+    spans = [
+        m.span()
+        for m in re.finditer(
+            r"(?:Std\. |Sum |Mean |[Ftp] (?=v))?\S+"
+            if "Estimate" in lines[k].text or "Sum Sq" in lines[k].text
+            else r"\S+(?: \S+)*",
+            lines[k].text,
+        )
+    ]
     header = [lines[k].cut(*span) for span in spans]
     if len(header) < 2 or any(map(is_number, header)) or any(len(cell.text) > 40 for cell in header):
         return None
@@ -131,7 +153,13 @@ def _ragged(lines: list[Mapped], k: int) -> _Found:
         label = re.match(r"\s*(?:[^\s\d-]\S*(?: [^\s\d(-]\S*){0,3})?", line.text)
         assert label
         cells = [line.group(m) for m in re.finditer(r"(?:< ?)?[^\s*]+", line.text) if m.start() >= label.end()]
-        if not cells or "=" in line.text or not all(is_number(cell) or re.fullmatch(r"<.*|[?_]+|\(?[A-Za-z]\)|[\d.]+e-\d+", cell.text) for cell in cells):
+        if (
+            not cells
+            or "=" in line.text
+            or not all(
+                is_number(cell) or re.fullmatch(r"<.*|[?_]+|\(?[A-Za-z]\)|[\d.]+e-\d+", cell.text) for cell in cells
+            )
+        ):
             break
         row = {min(range(len(places)), key=lambda j: _distance(_place(cell, line), places[j])): cell for cell in cells}
         if len(row) < len(cells):
@@ -164,7 +192,9 @@ def _is_body(cells: Row) -> bool:
 def _is_totals(cells: Row, line: Mapped, separator: str) -> bool:
     short = all(len(cell.text) < 30 for cell in cells) and len(re.findall(r"[A-Za-z]{3,}", line.text)) < 4
     spelled_out = "=" in line.text and (separator not in _SEPARATORS[:2] or re.search(r"\d ?[+/]", line.text))
-    return bool(_TOTAL.match(plain(line.text))) and len(cells) > 1 and short and not spelled_out and "=" not in line.text
+    return (
+        bool(_TOTAL.match(plain(line.text))) and len(cells) > 1 and short and not spelled_out and "=" not in line.text
+    )
 
 
 def _by_position(cells: Row, above: Row, line: Mapped) -> Row:

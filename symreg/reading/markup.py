@@ -9,7 +9,7 @@ import unicodedata
 
 from symreg.reading import tex
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import BAR, CLOSE, GLUE, HAT, HEADING, ITEM, OPEN, ROW, STROKE, TEXT, END_TEXT
+from symreg.reading.marks import BAR, CLOSE, END_TEXT, GLUE, HAT, HEADING, ITEM, OPEN, ROW, STROKE, TEXT
 from symreg.reading.stacked import unstack
 
 _SAME = {
@@ -27,7 +27,14 @@ _SAME = {
     "ε": "ϵ",
     "Δ": "∆",
     "|": "│┃∣¦║",
-    " ": "\xa0\u2002\u2003\u2005\u2007\u200a\u3000\r\f\v\u2061\u2062" + OPEN + CLOSE + TEXT + END_TEXT + HEADING + ITEM + ROW,
+    " ": "\xa0\u2002\u2003\u2005\u2007\u200a\u3000\r\f\v\u2061\u2062"
+    + OPEN
+    + CLOSE
+    + TEXT
+    + END_TEXT
+    + HEADING
+    + ITEM
+    + ROW,
     GLUE: "\u200b\u200c\u200d\ufeff\u2060\u2009\u202f",
     BAR: "\u0305‾¯ˉ",
     HAT: "ˆ",
@@ -78,7 +85,9 @@ def _from_html(text: Mapped) -> Mapped:
 
 def _delimit(text: Mapped) -> Mapped:
     def marked(inner: Mapped) -> Mapped:
-        return Mapped.join([inner.standing_for(OPEN, 0, 1), inner.sub(r"\|", STROKE), inner.standing_for(CLOSE, len(inner.text) - 1)])
+        return Mapped.join(
+            [inner.standing_for(OPEN, 0, 1), inner.sub(r"\|", STROKE), inner.standing_for(CLOSE, len(inner.text) - 1)]
+        )
 
     shown = text.sub(_DISPLAY, lambda m: marked(text.group(m, m.lastindex or 0)))
     # A dollar sign may be money, so a rejected opening must not use up the next one.
@@ -88,7 +97,7 @@ def _delimit(text: Mapped) -> Mapped:
         if (inner := match[1]) is None:
             continue
         words = re.sub(r"\\(?:text|mbox|mathrm)\w*\{[^{}]*\}", "", inner)
-        money = re.match(r"[\d)]| ?\d", inner) and (inner[-1] in " (-" and inner[0] != " " or "\n" in inner)
+        money = re.match(r"[\d)]| ?\d", inner) and ((inner[-1] in " (-" and inner[0] != " ") or "\n" in inner)
         if OPEN in inner or ((money or _PROSE.search(words)) and "\\" not in words):
             search = match.start() + 1
             continue
@@ -99,7 +108,9 @@ def _delimit(text: Mapped) -> Mapped:
 
 def _from_unicode(text: Mapped) -> Mapped:
     def plain(run: str) -> str:
-        return unicodedata.normalize("NFKC", run.replace("ᵧ", "y").replace("˙", ".").replace("·", ".")).replace("−", "-")
+        return unicodedata.normalize("NFKC", run.replace("ᵧ", "y").replace("˙", ".").replace("·", ".")).replace(
+            "−", "-"
+        )
 
     text = text.sub(_RAISED_RUN, lambda m: f"^{{{plain(m[0])}}}").sub(_LOWERED_RUN, lambda m: f"_{{{plain(m[0])}}}")
     text = text.sub("[\U0001d400-\U0001d7ff！-～ℎ]", lambda m: plain(m[0]).translate(_CHARACTERS))
@@ -111,7 +122,9 @@ def _from_unicode(text: Mapped) -> Mapped:
 def _from_markdown(text: Mapped) -> Mapped:
     text = text.sub(r"(?m)^[ \t]*(?:```|~~~).*$|!\[[^\]\n]{0,200}\]\([^)\n]*\)|https?://\S+", "").sub("`", GLUE)
     text = text.sub(r"(?<![\w)*])\*\*\*?(?=[^\s*])([^\n]{1,400}?)(?<=[^\s])\*?\*\*(?![\d(])", GLUE + r"\1" + GLUE)
-    text = text.sub(r"(?<![\w)\]*}^{])\*(?=[^\s*\d(-])([^*\n]{0,300}[^\s*^{])\*(?![^\W_]|\((?!\d+\) ?=))", GLUE + r"\1" + GLUE)
+    text = text.sub(
+        r"(?<![\w)\]*}^{])\*(?=[^\s*\d(-])([^*\n]{0,300}[^\s*^{])\*(?![^\W_]|\((?!\d+\) ?=))", GLUE + r"\1" + GLUE
+    )
     text = text.sub(r"(?m)^( *)\*(\(\w{1,4}\)[^*\n]{0,200})\*", r"\1\2")
     text = text.sub(r"(?<![\w=])==(?=[^\s=])([^=\n]{1,80})(?<=\S)==", r"\1").sub(r"(?<=\s)//(?=\s)", ";")
     text = text.sub(r"(?<![\w}])__?(?=[^\W\d_])([^_\n]{1,200})__?(?![\w{])", r"\1")
@@ -128,10 +141,14 @@ def _from_markdown(text: Mapped) -> Mapped:
 
 def _from_ascii(text: Mapped) -> Mapped:
     text = text.sub(r'"([A-Za-z]{1,3})"', GLUE + r"\1" + GLUE)
-    text = text.sub(rf"(?i)(?<![A-Za-z])({_GREEK}|lamda)(?=hat|[^A-Za-z]|$)", lambda m: tex.GREEK.get(m[1].lower(), "λ"))
+    text = text.sub(
+        rf"(?i)(?<![A-Za-z])({_GREEK}|lamda)(?=hat|[^A-Za-z]|$)", lambda m: tex.GREEK.get(m[1].lower(), "λ")
+    )
     for word, accent in (("bar", BAR), ("hat", HAT)):
         letter = r"(?<![^\W\d_])([A-Za-zα-ω])"
-        text = text.sub(rf"(?i)(?!(?:that|what|chat|a bar|a hat)\b){letter}(_?\d|_i)?[-_ ]?{word}(?![a-hj-z])", rf"\1{accent}\2")
+        text = text.sub(
+            rf"(?i)(?!(?:that|what|chat|a bar|a hat)\b){letter}(_?\d|_i)?[-_ ]?{word}(?![a-hj-z])", rf"\1{accent}\2"
+        )
         text = text.sub(rf"\b{word}[({GLUE}]([A-Za-zα-ω])(_?\d)?[){GLUE}]", rf"\1{accent}\2")
     text = text.sub(r"(?<=[yYabβ])\^(?= ?[=)]|[i0]? ?=| [-+] )", HAT).sub(r"(?<=[ (])\^([abyβ])", rf"\1{HAT}")
     text = text.sub(rf"(?<![A-Za-z][yY])(?<=[yY])'(?= *[-=+)|,.≈\n{CLOSE}{GLUE}]| [a-z]{{2}})", HAT)

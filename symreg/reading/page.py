@@ -8,8 +8,8 @@ from symreg import limits
 from symreg.errors import LimitError
 from symreg.reading.layout import blocks
 from symreg.reading.mapped import Mapped
-from symreg.reading.markup import flatten
 from symreg.reading.marks import GLUE
+from symreg.reading.markup import flatten
 from symreg.reading.source import Source
 from symreg.reading.statements import Passage, Statement, passages, plain
 from symreg.reading.tokens import Spelling, uses_decimal_comma
@@ -52,7 +52,9 @@ def read_page(source: Source, is_name: Callable[[str], bool], decimal_comma: boo
     unsure = bool(re.search(r"\d,\d{3}(?!\d)", text.text)) and not re.search(r"\d\.\d", text.text)
     comma = uses_decimal_comma(text.text) if decimal_comma is None else decimal_comma
     alone = re.findall(rf"(?<![\w'])([A-Za-z])(?=[\s{GLUE}⟧]*[=_^,)⟧|\u0302]|\d| [-+] )", text.text.replace("Σ", " "))
-    defined = set(re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[a-z]{{3}} |  )[ {GLUE}]*(d[xyXY]|S[a-z]{{2}}) ?=", text.text))  # dx, Sml
+    defined = set(
+        re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[a-z]{{3}} |  )[ {GLUE}]*(d[xyXY]|S[a-z]{{2}}) ?=", text.text)
+    )  # dx, Sml
     alone += re.findall(r"(?<![A-Za-z])([A-Z])(?=[xΣ])", text.text)
     spelling = Spelling(comma, lambda word: word in defined or is_name(word), Spelling().letters | frozenset(alone))
     items: list[Passage | Table] = []
@@ -76,4 +78,6 @@ def _within_limits(source: Source) -> None:
     for number, line in enumerate(source.lines, 1):
         if len(line) > limits.LINE_CHARACTERS:
             place = source.place(number)
-            raise LimitError(f"{source.name}, {place}, is longer than the limit of {limits.LINE_CHARACTERS:,} characters")
+            raise LimitError(
+                f"{source.name}, {place}, is longer than the limit of {limits.LINE_CHARACTERS:,} characters"
+            )

@@ -95,7 +95,9 @@ class _Builder(lark.Transformer[lark.Token, Node]):
         if parts[0].type == "FUNCTION":
             name = "log10" if "10" in text else "ln" if text.endswith(("e", "e}")) else text.lower()
             return _around(parts[0], parts[0], "prefix", detail=_FUNCTION_NAMES.get(name, name))
-        return _around(parts[0], parts[0], "prefix", detail="partial" if text == "∂" else "sum" + text[1:] * (text[0] == "Σ"))
+        return _around(
+            parts[0], parts[0], "prefix", detail="partial" if text == "∂" else "sum" + text[1:] * (text[0] == "Σ")
+        )
 
     def add(self, parts: list[_Part]) -> Node:
         terms = [
@@ -122,7 +124,10 @@ class _Builder(lark.Transformer[lark.Token, Node]):
 
     def brackets(self, parts: list[Any]) -> Node:
         items = parts[1:-1:2]
-        if all(is_op(item, "tuple") and item.detail == "[" for item in items) and len({len(i.args) for i in items}) == 1:
+        if (
+            all(is_op(item, "tuple") and item.detail == "[" for item in items)
+            and len({len(i.args) for i in items}) == 1
+        ):
             return _around(parts[0], parts[-1], "matrix", *items, detail="[")
         if len(items) > 1 and all(is_op(item, "group") and item.detail == "[" for item in items):
             return _around(parts[0], parts[-1], "matrix", *(replace(item, op="tuple") for item in items))
@@ -217,5 +222,7 @@ def _scientific(factors: list[Node]) -> list[Node]:
         if exponent and whole and lone(power.args[0]) == 10 and mantissa.value < 10 and (exponent < 0 or exponent > 2):
             scale = Fraction(10) ** int(exponent)
             text = f"{mantissa.text}e{exponent}"
-            return [replace(mantissa, end=power.end, value=mantissa.value * scale, unit=mantissa.unit * scale, text=text)]
+            return [
+                replace(mantissa, end=power.end, value=mantissa.value * scale, unit=mantissa.unit * scale, text=text)
+            ]
     return factors

@@ -146,10 +146,14 @@ def _fused_products(tree: Node) -> Iterator[Reading]:
         whole = [term for term in pair if isinstance(term, Number) and term.text.isdigit() and 2 < len(term.text) < 8]
         for cuts in product(*(range(1, len(term.text)) for term in whole)) if len(whole) == 2 else ():
             made: dict[Node, Node] = {
-                term: apply("mul", *(replace(term, value=Fraction(part), text=part) for part in (term.text[:k], term.text[k:])))
+                term: apply(
+                    "mul", *(replace(term, value=Fraction(part), text=part) for part in (term.text[:k], term.text[k:]))
+                )
                 for term, k in zip(whole, cuts, strict=True)
             }
-            yield Reading(rewrite(tree, lambda part, made=made: made.get(part, part)), "two multiplication signs are lost")  # type: ignore[misc]
+            yield Reading(
+                rewrite(tree, lambda part, made=made: made.get(part, part)), "two multiplication signs are lost"
+            )  # type: ignore[misc]
 
 
 def _fused_squares(tree: Node) -> Iterator[Reading]:

@@ -13,13 +13,32 @@ BINARY = ("PLUS", "MINUS", "PM", "TIMES", "SLASH", "CARET")
 ENDS_OPERAND = ("NUMBER", "NAME", "HUGE", "TRANSPOSE", "INDEX", *CLOSING)
 STARTS_OPERAND = ("NUMBER", "NAME", "HUGE", "SUM", "FUNCTION", "FRAC", "PARTIAL", *OPENING)
 _NOTHING = Token("STOP", "", 0, 0, 0, 0)
-_SPOKEN = {"plus": "PLUS", "minus": "MINUS", "times": "TIMES", "over": "SLASH", "divided": "SLASH", "multiplied": "TIMES"}
-_LINKING = frozenset("and or so is are of to the with where then thus hence gives when if at for by in on as".split())
+_SPOKEN = {
+    "plus": "PLUS",
+    "minus": "MINUS",
+    "times": "TIMES",
+    "over": "SLASH",
+    "divided": "SLASH",
+    "multiplied": "TIMES",
+}
+_LINKING = frozenset(["and", "or", "so", "is", "are", "of", "to", "the", "with", "where", "then", "thus", "hence", "gives", "when", "if", "at", "for", "by", "in", "on", "as"])
 
 
 def sift(tokens: list[Token]) -> list[Token]:
     """The same line with WORD and STOP on everything that is not mathematics."""
-    for step in (_layout, _dots, _dashes, _spoken, _qualified_names, _bracketed_words, _words, _times, _bars, _plain_matrices, _brackets):
+    for step in (
+        _layout,
+        _dots,
+        _dashes,
+        _spoken,
+        _qualified_names,
+        _bracketed_words,
+        _words,
+        _times,
+        _bars,
+        _plain_matrices,
+        _brackets,
+    ):
         tokens = step(tokens)
     return tokens
 
@@ -58,11 +77,22 @@ def _dots(tokens: list[Token]) -> list[Token]:
     for k, token in enumerate(tokens):
         before, after = at(tokens, k - 1), at(tokens, k + 1)
         if token.text == "." and before.type in ENDS_OPERAND and after.type in STARTS_OPERAND:
-            between_words = "WORD" in (at(tokens, k - 2).type, at(tokens, k + 2).type) and "SUM" not in (after.type, at(tokens, k - 2).type)
-            if bool(token.space) == bool(after.space) and not between_words and any(t.type == "RELATION" for t in tokens):
+            between_words = "WORD" in (at(tokens, k - 2).type, at(tokens, k + 2).type) and "SUM" not in (
+                after.type,
+                at(tokens, k - 2).type,
+            )
+            if (
+                bool(token.space) == bool(after.space)
+                and not between_words
+                and any(t.type == "RELATION" for t in tokens)
+            ):
                 token.type = "TIMES"
         elif token.type == "LEFT" and before.type == "WORD" and token.space and at(tokens, k + 3).type == "NAME":
-            if at(tokens, k + 2).type == "RIGHT" and at(tokens, k + 3).space and re.fullmatch(r"[ivx]{2,4}|i|\d", after.text):
+            if (
+                at(tokens, k + 2).type == "RIGHT"
+                and at(tokens, k + 3).space
+                and re.fullmatch(r"[ivx]{2,4}|i|\d", after.text)
+            ):
                 token.type = after.type = tokens[k + 2].type = "STOP"
     return tokens
 
@@ -100,10 +130,12 @@ def _spoken(tokens: list[Token]) -> list[Token]:
                 tag = after.type == "LEFT" and at(tokens, k + 3).type == "RIGHT"  # 2 times (I)
                 if not tag and (token.text != "over" or at(tokens, k + 2).type != "WORD"):
                     token.type = _SPOKEN[token.text]
-            elif token.text == "squared" and after.type != "WORD" or token.text == "squared" and after.text == "is":
+            elif (token.text == "squared" and after.type != "WORD") or (token.text == "squared" and after.text == "is"):
                 kept.append(replace(token, type="CARET"))
                 token = replace(token, type="NUMBER", node=Number(token.start, token.end, Fraction(2), text="2"))
-        elif token.type == "NUMBER" and before.type == "NUMBER" and token.space == 1 and _groups_of_three(before, token):
+        elif (
+            token.type == "NUMBER" and before.type == "NUMBER" and token.space == 1 and _groups_of_three(before, token)
+        ):
             assert isinstance(token.node, Number) and isinstance(before.node, Number)
             if any(t.type == "RELATION" for t in kept) and (after.type != "NUMBER" or after.text[3:4] in ("", ".")):
                 value, text = before.node.value * 1000 + token.node.value, f"{before.text} {token.text}"
@@ -126,10 +158,19 @@ def _qualified_names(tokens: list[Token]) -> list[Token]:
         reach = k + 1 + (at(tokens, k + 1).text in ("for", "of"))
         word, after = at(tokens, reach), at(tokens, reach + 1)
         name = token.node
-        if token.type == "NAME" and isinstance(name, Name) and (len(name.base) == 2 or name.text in tuple("tTFzpxyXY")) and not name.subscript:
+        if (
+            token.type == "NAME"
+            and isinstance(name, Name)
+            and (len(name.base) == 2 or name.text in tuple("tTFzpxyXY"))
+            and not name.subscript
+        ):
             signs = (*BINARY, "RELATION", "RIGHT") if len(name.base) == 2 else ("RELATION",)
             last = after is _NOTHING and at(tokens, k - 1).type in signs
-            if word.type == "WORD" and word.text not in _LINKING and (after.type in signs or last or (after.text == "is" and word.text in ("avg", "mean", "average"))):
+            if (
+                word.type == "WORD"
+                and word.text not in _LINKING
+                and (after.type in signs or last or (after.text == "is" and word.text in ("avg", "mean", "average")))
+            ):
                 node = replace(name, end=word.end, subscript=word.text)
                 token, k = replace(token, stop=word.stop, end=word.end, node=node), reach
         kept.append(token)
@@ -159,9 +200,17 @@ def _words(tokens: list[Token]) -> list[Token]:
         if token.type in ("PLUS", "MINUS", "RELATION"):
             summing = token.type != "RELATION" and before.type in ENDS_OPERAND
         if token.type == "NAME" and token.text in ("a", "A", "I") and not token.in_math:
-            starts_phrase = after.type in ("WORD", "NUMBER") and after.space and before.type not in (*BINARY, "RELATION")
+            starts_phrase = (
+                after.type in ("WORD", "NUMBER") and after.space and before.type not in (*BINARY, "RELATION")
+            )
             token.type = "WORD" if starts_phrase and after.text not in ("is", "and", "equals") else "NAME"
-        elif token.type == "NAME" and token.text in ("e", "y", "o", "u") and not token.in_math and after.type == "NAME" and after.space:
+        elif (
+            token.type == "NAME"
+            and token.text in ("e", "y", "o", "u")
+            and not token.in_math
+            and after.type == "NAME"
+            and after.space
+        ):
             joins = before.type in ("WORD", "NUMBER") and token.space and at(tokens, k + 2).type == "RELATION"
             token.type = "STOP" if joins else "NAME"  # "and" or "or" in a Romance language
         if token.type != "WORD" or (token.text.lower() in _LINKING and after.type != "RELATION"):
@@ -175,7 +224,9 @@ def _words(tokens: list[Token]) -> list[Token]:
             promoted = False
         else:
             enclosed = before.type in OPENING and after.type in (*CLOSING, "COMMA") and not before.space and k > 1
-            enclosed = enclosed or (before.type == "COMMA" and after.type in CLOSING and at(tokens, k - 2).type == "NAME")
+            enclosed = enclosed or (
+                before.type == "COMMA" and after.type in CLOSING and at(tokens, k - 2).type == "NAME"
+            )
             called = after.type in ("LEFT", "SUM") and not after.space
             led = before.type in (*BINARY, "SUM", "FUNCTION", "PARTIAL") or before.type == "RELATION"
             promoted = bool(signed or enclosed or called or led)
@@ -200,7 +251,10 @@ def _times(tokens: list[Token]) -> list[Token]:
             if not name.subscript and (after.type == "NUMBER" or spaced or negative or tight):
                 token.type = "TIMES"
             elif name.flat and name.subscript.isdigit() and not token.space:
-                response = any(t.type == "NAME" and t.text[0] in "yYfhz" or len(t.text) > 3 and t.type == "NAME" for t in tokens[:k])
+                response = any(
+                    (t.type == "NAME" and t.text[0] in "yYfhz") or (len(t.text) > 3 and t.type == "NAME")
+                    for t in tokens[:k]
+                )
                 if not (response and relations < 2 and int(name.subscript) <= 6):
                     kept.append(replace(token, type="TIMES"))
                     value = Fraction(name.subscript)
@@ -240,7 +294,9 @@ def _plain_matrices(tokens: list[Token]) -> list[Token]:
             start = len(kept) - 1
         elif token.text == "]" and start >= 0:
             inner, start = kept[start + 1 : -1], -1
-            shape = "".join(" " * bool(t.space) + {"NUMBER": "9", "NAME": "9"}.get(t.type, t.text) for t in inner).strip()
+            shape = "".join(
+                " " * bool(t.space) + {"NUMBER": "9", "NAME": "9"}.get(t.type, t.text) for t in inner
+            ).strip()
             entry = "-?9(?:/9)?"
             rows = re.fullmatch(rf"{entry}(?:(?:,? | ?; ?|,){entry})+", shape)
             if rows and (re.search("9 -?9", shape) or shape.count(";") > 1 or {",", ";"} <= set(shape)):
@@ -283,7 +339,7 @@ def _brackets(tokens: list[Token]) -> list[Token]:
             spoiled = len(stack)
             token.type = "STOP" if token.type == "GIVEN" else token.type
     for start, commas in stack:  # never closed
-        if tokens[start].space and at(tokens, start - 1).type not in (*BINARY, "RELATION") or start == 0:
+        if (tokens[start].space and at(tokens, start - 1).type not in (*BINARY, "RELATION")) or start == 0:
             tokens[start].type = "STOP"
         for comma in commas:
             comma.type = "STOP"

@@ -36,7 +36,9 @@ def spell(node: Node) -> str:
             base = tight(0, "add", "neg", "sum", "mul", "beside", "div", "frac")
             return base + _RAISED.get(parts[1], "^" + tight(1, "add", "mul", "beside", "div", "frac"))
         case "group":
-            return parts[0] if node.detail == "{" and not is_op(node.args[0], "add", "mul", "beside") else f"({parts[0]})"
+            return (
+                parts[0] if node.detail == "{" and not is_op(node.args[0], "add", "mul", "beside") else f"({parts[0]})"
+            )
         case "tuple" | "matrix":
             return f"({', '.join(parts)})"
         case "sum" | "sqrt" | "partial":
@@ -54,4 +56,6 @@ def spell(node: Node) -> str:
         case "ellipsis" | "unread":
             return "…"
     inner = ", ".join(parts)
-    return node.op + (inner if len(parts) == 1 and inner.startswith("(") and is_op(node.args[0], "group") else f"({inner})")
+    return node.op + (
+        inner if len(parts) == 1 and inner.startswith("(") and is_op(node.args[0], "group") else f"({inner})"
+    )

@@ -86,7 +86,9 @@ def _logical_lines(tokens: list[Token]) -> Iterator[tuple[list[Token], int]]:
         if token.type != "NEWLINE" and (token.type != "ROW" or matrices > 0):
             matrices += (token.type == "MATRIX") - (token.type == "END_MATRIX")
             braces = max(0, braces + (token.type in OPENING) - (token.type in CLOSING)) if token.in_math else 0
-            broken += token.text == "=" and at(line, len(line) - 1).text == "=" and bool(token.space) and not token.in_math
+            broken += (
+                token.text == "=" and at(line, len(line) - 1).text == "=" and bool(token.space) and not token.in_math
+            )
             line.append(token)
             continue
         gap = k - 1
@@ -116,14 +118,16 @@ def _continues(line: list[Token], gap: list[Token], ahead: list[Token]) -> bool:
         return first.type in (*STARTS_OPERAND, "MINUS")
     if last.type == "COMMA":
         return at(line, len(line) - 2).text == "]" and first.text == "["
-    if last.type not in ENDS_OPERAND or first.type == "MINUS" and first.reopened:
+    if last.type not in ENDS_OPERAND or (first.type == "MINUS" and first.reopened):
         return False
     if first.type in ("PLUS", "TIMES", "SLASH", "PM"):
         return first.in_math or (len(gap) == 1 and first.text != "*")
     if not (last.in_math and first.in_math):
         return False
     wrapped = all(token.type == "NEWLINE" for token in gap) and not first.reopened
-    return (first.type == "MINUS" and bool(at(ahead, 1).space)) or (wrapped and first.type in ("LBRACE", "MATRIX") and last.type != "NAME")
+    return (first.type == "MINUS" and bool(at(ahead, 1).space)) or (
+        wrapped and first.type in ("LBRACE", "MATRIX") and last.type != "NAME"
+    )
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -169,7 +173,13 @@ def _separate(run: list[Token]) -> Iterator[list[Token]]:
     """`a = 1 b = 2` is two statements."""
     start = 0
     for k, token in enumerate(run):
-        if token.type in ("NAME", "SUM") and token.space and not token.in_math and k > start + 2 and run[k - 1].type == "NUMBER":
+        if (
+            token.type in ("NAME", "SUM")
+            and token.space
+            and not token.in_math
+            and k > start + 2
+            and run[k - 1].type == "NUMBER"
+        ):
             value = k - 2 - (run[k - 2].type == "MINUS")
             ahead = next((t for t in run[k + 1 : k + 6] if t.type not in ("NAME", "CARET", "NUMBER")), token)
             if at(run, value).type == "RELATION" and ahead.type == "RELATION":

@@ -6,8 +6,8 @@ import unicodedata
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import (
     BAR,
-    END_TEXT,
     END_MATRIX,
+    END_TEXT,
     FRACTION,
     GAP,
     GLUE,
@@ -16,10 +16,10 @@ from symreg.reading.marks import (
     ITEM,
     MATRIX,
     MEAN,
-    TEXT,
-    UNSEEN,
     ROW,
     STROKE,
+    TEXT,
+    UNSEEN,
 )
 
 _LETTERS = "alpha beta gamma delta epsilon eta theta lambda mu nu xi pi rho sigma tau phi chi psi omega"
@@ -93,7 +93,7 @@ _DROPPED = re.compile(
     rf"eqref|ref|cite|author|date|setlength)\*?(?:\[[^\]\n]*\])?(?:\{{{_INNER}\}})+"
 )
 _ENVIRONMENT = re.compile(
-    rf"\\begin\{{([pbvB]?matrix|smallmatrix|array|tabular|longtable)\*?\}}(?:\[\w\])?((?s:.{{0,100000}}?))\\end\{{\1\*?\}}"
+    r"\\begin\{([pbvB]?matrix|smallmatrix|array|tabular|longtable)\*?\}(?:\[\w\])?((?s:.{0,100000}?))\\end\{\1\*?\}"
 )
 
 
@@ -111,7 +111,9 @@ def flatten(text: Mapped) -> Mapped:
         return text.sub(r"\{,\}", ",")
     text = text.sub(r"\\\\(?:\\\\)?(?:\[[\d.]+\w\w\])?", ROW).sub(_DROPPED, "")
     text = text.sub(rf"\\(?:(?:sub)*section|paragraph|title|chapter)\*?{_ARGUMENT}", f"\n{HEADING}\\1\n")
-    text = text.sub(r"\\(?:left|right)\.|\\(?:math(?:bf|rm|cal)|bm|vec) (?=\w)|\\(?:boldsymbol|mathbf|bm|vec)(?=\\)", GLUE)
+    text = text.sub(
+        r"\\(?:left|right)\.|\\(?:math(?:bf|rm|cal)|bm|vec) (?=\w)|\\(?:boldsymbol|mathbf|bm|vec)(?=\\)", GLUE
+    )
     for _ in range(4):  # wrappers nest
         before = text
         text = text.sub(_FONT, GLUE + r"\1" + GLUE).sub(_TEXT, TEXT + r"\1" + END_TEXT)
@@ -125,7 +127,9 @@ def flatten(text: Mapped) -> Mapped:
     text = text.sub(r"(?<=\d)\\[, ;](?=\d{3}(?!\d))", "").sub(r"\\!", "").sub(r"\\[,;: ]|(?<=\S)~(?=\S)", " ")
     text = text.sub(r"\\([A-Za-z]+)", _command).sub(rf"\\[|{STROKE}]", "‖").sub(r"\\\{", "(").sub(r"\\\}", ")")
     text = text.sub(r"\\([%$&_])", r"\1").sub(r"\{([,·×=+-])\}", r"\1").sub(r"(?<![\^_])\{\}", "")
-    text = text.sub(rf"{FRACTION} ?(\d)(\d|[a-z])", FRACTION + r"{\1}{\2}").sub(rf"{FRACTION} ?(\d)", FRACTION + r"{\1}")
+    text = text.sub(rf"{FRACTION} ?(\d)(\d|[a-z])", FRACTION + r"{\1}{\2}").sub(
+        rf"{FRACTION} ?(\d)", FRACTION + r"{\1}"
+    )
     text = text.sub(rf"\{{({_braced(2)})\}}", _over) if r"\over" in text.text else text
     return _accents(text)
 

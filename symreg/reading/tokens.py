@@ -7,10 +7,42 @@ from fractions import Fraction
 
 from symreg import limits
 from symreg.reading.mapped import Mapped
-from symreg.reading.marks import BAR, CLOSE, END_MATRIX, FRACTION, GAP, GLUE, HAT, MATRIX, MEAN, OPEN, ROW, STROKE, TEXT, END_TEXT, UNSEEN
+from symreg.reading.marks import (
+    BAR,
+    CLOSE,
+    END_MATRIX,
+    END_TEXT,
+    FRACTION,
+    GAP,
+    GLUE,
+    HAT,
+    MATRIX,
+    MEAN,
+    OPEN,
+    ROW,
+    STROKE,
+    TEXT,
+    UNSEEN,
+)
 from symreg.reading.tree import Name, Node, Number
 
-FUNCTIONS = {"sqrt", "ln", "log", "lg", "exp", "abs", "det", "adj", "inv", "sign", "sgn", "max", "min", "sigmoid", "antilog"}
+FUNCTIONS = {
+    "sqrt",
+    "ln",
+    "log",
+    "lg",
+    "exp",
+    "abs",
+    "det",
+    "adj",
+    "inv",
+    "sign",
+    "sgn",
+    "max",
+    "min",
+    "sigmoid",
+    "antilog",
+}
 _SIGNS = {
     "RELATION": "=≈<>≤≥≠←∈",
     "PLUS": "+",
@@ -53,7 +85,9 @@ _SUFFIX = re.compile(
     rf"|(?P<flat>\d\d?(?![\d.]\d|\d)|0\.\d+(?:, ?\d+)?))?"
     rf"(?:\^(?P<raised>\*|\{{\*\}}|\{{\}}|\{{?\((?:[a-z](?:\+1)?|\d)\)\}}?(?![\d(])|\{{[{UNSEEN}]*[A-Za-z]{{3,}}[{UNSEEN}]*\}}))?"
 )
-_POINT = re.compile(rf"(\d{{1,3}}(?:[,{GLUE}]\d{{3}})+(?!\d|,\d)|\d{{1,2}}(?:,\d\d)+,\d{{3}}(?!\d|,\d)|\d*)(?:\.(\d+|(?={BAR})))?")
+_POINT = re.compile(
+    rf"(\d{{1,3}}(?:[,{GLUE}]\d{{3}})+(?!\d|,\d)|\d{{1,2}}(?:,\d\d)+,\d{{3}}(?!\d|,\d)|\d*)(?:\.(\d+|(?={BAR})))?"
+)
 _COMMA = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?!\d)|\d*)(?:[,.](\d+))?")
 _ENDING = re.compile(rf"(?:{BAR}(\d+))?(?:[eE]([-+]?\d+)(?![\w.]\d|[a-z]))?(…(?! ?\())?([ {UNSEEN}]*%)?")
 _NUMBERED_PAIR = re.compile(r"(SS?|SP|r)((?:[xX]?\d[yY]|[yY][xX]?\d|[xX]\d[xX]\d))(?!\w)")  # S1y, Sx1x2
@@ -131,7 +165,11 @@ class _Scanner:
                 found = self.letters(match)
             elif kind == "sign":
                 sign = {"||": "‖", STROKE * 2: "‖", STROKE: "|", ":=": "←"}.get(match[0], match[0])
-                after_symbol = sign == "'" and not self.space and re.search(r"(?<![a-z])[A-Zβθyewbfg)}'\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
+                after_symbol = (
+                    sign == "'"
+                    and not self.space
+                    and re.search(r"(?<![a-z])[A-Zβθyewbfg)}'\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
+                )
                 after_symbol = after_symbol and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 found = [self.token("TRANSPOSE" if after_symbol else _KINDS.get(sign, "STOP"), *match.span())]
                 found[0].text = sign
@@ -156,7 +194,9 @@ class _Scanner:
             paired = paired and _PAIRS.search(text, max(0, at - 30), at + 30)
         else:
             paired = paired and not re.match(r"\d+,\d{3}\) ?[-+(^*×·/=]", text[at : at + 24]) and "=" not in before
-        stray_comma = re.search(r"[=≈] ?-?$", before) and re.match(r"\d+,(?:\d\d?|\d{4,})(?![\d,])|0,\d", text[at:][:24])
+        stray_comma = re.search(r"[=≈] ?-?$", before) and re.match(
+            r"\d+,(?:\d\d?|\d{4,})(?![\d,])|0,\d", text[at:][:24]
+        )
         if listed or paired:
             digits = re.compile(r"(\d*)(?:\.(\d+))?").match(text, at)
         else:
@@ -188,14 +228,24 @@ class _Scanner:
         if "-" in word and all(map(self.spelling.is_name, word.split("-"))):
             word = word.split("-")[0]
         after = self.text[at + len(word) : at + len(word) + 12].lstrip(GLUE + END_TEXT)
-        limits_ = re.compile(rf"_(?:[ijk]\b|\{{[ijk](?:=[^{{}}]{{1,12}})?\}})(?:\^(?:{_BRACED}|\w))?").match(self.text, at + len(word))
+        limits_ = re.compile(rf"_(?:[ijk]\b|\{{[ijk](?:=[^{{}}]{{1,12}})?\}})(?:\^(?:{_BRACED}|\w))?").match(
+            self.text, at + len(word)
+        )
         summand = re.match(rf" ?[(\[]|[ {GLUE}]*[xy]{{1,2}}i?(?![a-z])", after.lower())
-        if word.lower() in ("sum", "sigma") and (limits_ or summand) and not re.match(r" \([A-Za-z]{2,}\) ?[=:]", after):
+        if (
+            word.lower() in ("sum", "sigma")
+            and (limits_ or summand)
+            and not re.match(r" \([A-Za-z]{2,}\) ?[=:]", after)
+        ):
             return [self.token("SUM", at, limits_.end() if limits_ else at + len(word))]
-        if operator := re.compile(rf"(?:arg ?)?m(?:in|ax)(?:imi[sz]e)?[{UNSEEN}]*_(?:{_BRACED}|\w)").match(self.text, at):
+        if operator := re.compile(rf"(?:arg ?)?m(?:in|ax)(?:imi[sz]e)?[{UNSEEN}]*_(?:{_BRACED}|\w)").match(
+            self.text, at
+        ):
             return [self.token("STOP", at, operator.end())]
         if word.lower() in FUNCTIONS and (re.match(rf"[(\[{{{MATRIX}]| ?\(|\d", after) or word in ("ln", "log", "lg")):
-            base = re.compile(r"_?\{?(?:10|e)\}?(?=[ (a-zA-Z])" if word == "log" else "$^").match(self.text, at + len(word))
+            base = re.compile(r"_?\{?(?:10|e)\}?(?=[ (a-zA-Z])" if word == "log" else "$^").match(
+                self.text, at + len(word)
+            )
             base = base if base and base[0] != "e" else None
             return [self.token("FUNCTION", at, base.end() if base else at + len(word))]
         if len(word) > 1 and not self.spelling.is_name(word):
@@ -204,7 +254,9 @@ class _Scanner:
             if re.fullmatch("d[xX]d[xXyY]", word) and self.spelling.is_name(word[:2]):
                 return [self.name(at, at + 2, bare=True)]
             pieces = re.findall("[xyXYew]i|.", word)
-            known = all(piece[0] in self.spelling.letters for piece in pieces) or (len(pieces) == 2 and pieces[1][0] in "xXy")
+            known = all(piece[0] in self.spelling.letters for piece in pieces) or (
+                len(pieces) == 2 and pieces[1][0] in "xXy"
+            )
             known = known and not re.fullmatch("ii+|iv", word)
             if len(pieces) <= 4 and known and (self.in_math or self.beside_a_sign(at, after)):
                 first = len(pieces[0])
@@ -220,9 +272,9 @@ class _Scanner:
             return False
         if re.match(r"(?:an|by|my|am|can|may|way|any)\b", word, re.IGNORECASE):  # English, unless it is plainly a term
             return bool(re.search(r"[=+] ?$|\d$", before) or re.match(r" ?\+", after))
-        return bool(re.search(r"[-=+*×·/(Σ|] ?$|\w$", before) or re.match(rf"Σ| ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)) or (
-            set(word.lower().strip()[:2]) <= set("xyi")
-        )
+        return bool(
+            re.search(r"[-=+*×·/(Σ|] ?$|\w$", before) or re.match(rf"Σ| ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)
+        ) or (set(word.lower().strip()[:2]) <= set("xyi"))
 
     def name(self, at: int, stop: int, index: bool = False, bare: bool = False) -> Token:
         base = self.text[at:stop]
@@ -249,7 +301,14 @@ class _Scanner:
         if raised and (raised != "*" or base in "tzF"):
             subscript = f"{subscript},{raised}" if subscript else raised
         accent = suffix["accent"] or ""
-        symbol = (len(base) == 1 and not "\xc0" <= base <= "\u024f" and base < "\u0400") or base == "∇" or accent or suffix["subscript"] or self.spelling.is_name(base) or self.in_math
+        symbol = (
+            (len(base) == 1 and not "\xc0" <= base <= "\u024f" and base < "\u0400")
+            or base == "∇"
+            or accent
+            or suffix["subscript"]
+            or self.spelling.is_name(base)
+            or self.in_math
+        )
         token = self.token("NAME" if symbol else "WORD", at, end)
         token.node = Name(token.start, token.end, base, accent, subscript, bool(suffix["flat"]), token.space > 0)
         return token

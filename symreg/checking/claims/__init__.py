@@ -1,0 +1,1 @@
+"""The kinds of claim that statements, tables and sentences make."""

@@ -1,0 +1,297 @@
+"""What kind of claim a statement makes, under one choice of meanings for its names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.checking.claims.iteration import judge_update
+from symreg.checking.findings import Verdict
+from symreg.checking.judging import equations
+from symreg.checking.judging.givens import key_of
+from symreg.checking.judging.scalars import judge_value
+from symreg.checking.names import vocabulary
+from symreg.checking.names.binding import Binder
+from symreg.checking.outcome import Outcome, Side
+from symreg.checking.scope import Scope
+from symreg.checking.values.keys import STRENGTH, Column, Key, Ref, label, linear
+from symreg.checking.values.ledger import CLEAN, could_be
+from symreg.checking.values.trees import (
+    estimates_in,
+    is_numeric,
+    is_objective,
+    minus,
+    ref,
+    unknown_names,
+)
+from symreg.reading.marks import HAT
+from symreg.reading.readings import readings
+from symreg.reading.spell import spell
+from symreg.reading.statements import Link, Statement
+from symreg.reading.tree import Apply, Name, Node, Number, arguments, bare, is_op, lone, numbers, signed
+
+_TOPS = {"mse": "sse", "s": "sse", "t": "estimate", "f": "msr"}
+
+
+class Claim:
+    def __init__(self, statement: Statement, binder: Binder) -> None:
+        self.statement, self.binder, self.scope = statement, binder, binder.scope
+        self.strict = not vocabulary.UNASSERTED.search(
+            re.split(r"[.;!?]\s|\b(?:so|then|but|hence|thus)\b", statement.lead)[-1]
+        )
+        self.strict &= not vocabulary.QUALIFIED.search(statement.lead) or bool(
+            re.search(r"(?i)predicted\W*$", statement.lead)
+        )
+        binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
+        binder.divisor = next(
+            iter(re.findall(r"\b(sample|population) (?:[a-z]+ ){0,2}\W*$", statement.lead[-50:].lower())), ""
+        )
+        self.sides = [self._side(link) for link in statement.links]
+        self.repair = ""
+        if len(self.sides) > 1 and not is_numeric(self.sides[0].tree):
+            self._reread_head()
+        self.head = spell(statement.trees[0]).replace(HAT, "")
+
+    def _side(self, link: Link) -> Side:
+        def others() -> Iterator[tuple[Node, Node, str]]:
+            if link.untagged is not None:
+                yield self.binder.bind(link.untagged), link.untagged, ""
+            if sum(1 for _ in link.tree.walk()) < 400:
+                yield from ((self.binder.bind(r.tree), r.tree, r.repair) for r in readings(link.tree))
+
+        tree = (
+            _without_unit(link.tree, self.binder) if link is self.statement.links[-1] and link.relation else link.tree
+        )
+        self.binder.whole = tree
+        self.binder.inside = link is not self.statement.links[0]
+        return Side(self.binder.bind(tree), tree, link.relation, others)
+
+    def _reread_head(self) -> None:
+        """Σ(x − x̄)2 on the left of a chain has lost its superscript."""
+        for tree, raw, repair in (
+            self.sides[0].others() if any(n.text == "2" for n in numbers(self.sides[0].raw)) else ()
+        ):
+            if repair == "a superscript is lost" and self.binder.pick("head", 2) == 0:
+                self.sides[0], self.repair = replace(self.sides[0], tree=tree), f"{repair}; read as {spell(raw)}"
+                return
+
+    def _is_coefficient_vector(self) -> bool:
+        head = bare(self.statement.trees[0])
+        return (
+            isinstance(head, Name)
+            and head.base in "βθwb"
+            and not head.subscript[:1].isdigit()
+            and is_op(bare(self.statement.trees[-1]), "tuple")
+        )
+
+    def name_of(self, side: Side) -> str:
+        tree = bare(side.tree)
+        if isinstance(tree, Ref) and tree.key.kind != "own":
+            return label(tree.key)
+        key = key_of(tree, self.scope.world) if is_op(tree, "sum") and not numbers(tree)[1:] else None
+        text = spell(side.raw)
+        return (
+            label(key)
+            if key and key.kind in ("sum", "scatter") and not self.scope.world.derived
+            else text
+            if (len(text) < 30 and not estimates_in(tree)[1:]) or isinstance(side.raw, Name)
+            else ""
+        )
+
+    def value(self, target: Node, name: str, sides: Sequence[Side]) -> Outcome:
+        scope = self.scope
+        if isinstance(target, Ref) and target.key == STRENGTH and (strength := lone(sides[-1].tree)) is not None:
+            return Outcome(scope, effects=[lambda: set_strength(strength, scope)])
+        if (
+            getattr(target, "key", None) == Key("p", scope.model)
+            and not scope.world.size
+            and lone(sides[-1].tree) in range(2, 13)
+            and len(scope.model.terms) == 2
+        ):
+            return self._count_of_predictors(int(lone(sides[-1].tree) or 0))
+        if isinstance(target, Ref) and target.key.kind == "point" and (at := lone(sides[-1].tree)) is not None:
+            return self.point(target.key.at, at)
+        if (
+            isinstance(target, Ref)
+            and target.key.kind == "estimate"
+            and scope.states
+            and all(is_numeric(s.tree) or estimates_in(s.tree) or unknown_names(s.tree) for s in sides)
+        ):
+            return judge_update(self, target, sides)
+        if vocabulary.REVISED.search(self.statement.lead) and not scope.states:
+            if (key := key_of(target, scope.world)) in scope.world.givens and len(sides) > 1:
+                scope.world.reset({each: value for each, value in scope.world.givens.items() if each != key})
+            self.binder.unsure |= "correct" not in self.statement.lead.lower()
+        outcome = judge_value(target, name, sides, scope, self.head, self.strict)
+        if isinstance(target, Ref) and self._names_another(target.key, sides, outcome):
+            self.binder.unsure = True
+            return outcome
+        self.binder.unsure &= not (outcome.misfit and self._starts_as_its_formula(target, sides))
+        symbolic = [side.tree for side in sides if not is_numeric(side.tree) and not unknown_names(side.tree)]
+        if symbolic and not outcome.count(Verdict.SLIP):
+            self._keep_formula(outcome, target, symbolic[-1])
+        return outcome
+
+    def _count_of_predictors(self, count: int) -> Outcome:
+        """Books differ on whether p or k counts the intercept, so only a word settles it."""
+        scope, words = self.scope, self.statement.lead[-30:] + self.statement.trail[:30]
+        count -= bool(re.search(r"param|coeff", words))
+        scope.special |= not re.search(r"param|coeff|predict|regress|independ|explan", words) and self.head != "k"
+        return Outcome(
+            scope, effects=[lambda: scope.adopt(linear("y", *(f"x{j + 1}" for j in range(count))))] * (count > 1)
+        )
+
+    def _names_another(self, key: Key, sides: Sequence[Side], outcome: Outcome) -> bool:
+        """A quantity that is settled, worked out anew to another value or under another letter, is likelier another one."""
+        scope, letter = self.scope, self.head[:1]
+        worked_out = len(sides) > 1 and lone(sides[-1].tree) is not None
+        if not outcome.misfit:
+            outcome.effects.append(
+                lambda: scope.spelled.setdefault(key, letter) if lone(sides[-1].tree) is not None else None
+            )
+            outcome.effects.append(
+                lambda: scope.confirmed.add(key) if worked_out and not outcome.count(Verdict.SLIP) else None
+            )
+            return False
+        renamed = (
+            key.kind == "estimate"
+            and scope.spelled.get(key, letter) != letter
+            and letter in "bβBθw"
+            and self.head[1:2] in "₀₁₂₃"
+        )
+        return (
+            renamed
+            or (worked_out and key in scope.confirmed)
+            or (scope.special and key.model is not None and not scope.world.size)
+        )
+
+    def _starts_as_its_formula(self, target: Node, sides: Sequence[Side]) -> bool:
+        """A plain ratio whose top is the top of the quantity's formula, as in s² = SSE/5, shows what the name means."""
+        scope = self.scope
+        first = next((bare(arguments(bare(side.tree), "sqrt")[0]) for side in sides if is_numeric(side.tree)), None)
+        if isinstance(target, Apply) and target.op == "t_quantile":
+            return (
+                bool(scope.levels) and scope.world.knows(target) and len(self.binder.choices) <= 1 and self.head != "t"
+            )
+        if (
+            isinstance(target, Ref)
+            and target.key.kind in ("p_value", "p_f")
+            and (p := lone(sides[-1].tree)) is not None
+        ):
+            tested = any(key.kind in ("t", "f") for key in scope.claimed)
+            return (
+                tested
+                and 0 < p < 1
+                and p * 10000 not in (1, 5, 10, 50, 100, 200, 250, 500, 1000)
+                and not scope.hypotheses
+            )
+        if (
+            not isinstance(target, Ref)
+            or target.key.kind not in _TOPS
+            or not isinstance(first, Apply)
+            or first.op not in ("div", "frac")
+        ):
+            return False
+        top, key = signed(first.args[0])[1], target.key._replace(kind=_TOPS[target.key.kind])
+        if key.kind == "msr" and isinstance(top, Apply) and top.op in ("div", "frac"):
+            top, key = top.args[0], key._replace(kind="ssr")
+        if (
+            scope.page.penalised
+            or not isinstance(top, Number)
+            or top.significant < 2
+            or not scope.world.knows(ref(key))
+        ):
+            return False
+        return any(could_be(top, option.value) for option in scope.appraiser().appraise(ref(key)).options)
+
+    def _keep_formula(self, outcome: Outcome, target: Node, formula: Node) -> None:
+        scope = self.scope
+        name = bare(arguments(self.statement.trees[0], "beside")[0])
+        if isinstance(name, Name) and re.fullmatch(vocabulary.LOSS_NAMES, name.base) and is_objective(formula):
+            outcome.effects.append(lambda: setattr(scope, "objective", formula))
+        elif not outcome.count(Verdict.CARRIED) and estimates_in(minus(target, formula)):
+            outcome.effects.append(lambda: equations.keep_symbolic(minus(target, formula), CLEAN, scope))
+
+    def arithmetic(self, sides: Sequence[Side]) -> Outcome:
+        """A chain that names no known quantity."""
+        readable = [side for side in sides if not isinstance(bare(side.tree), Name)]
+        if not any(numbers(side.tree) for side in readable) and not any(
+            is_op(side.tree, "unread") for side in readable
+        ):
+            return Outcome(self.scope)
+        if (
+            len(readable) > 1
+            and (first_value := lone(readable[0].tree)) is not None
+            and (second := lone(readable[1].tree)) is not None
+        ):
+            readable = readable[
+                abs(first_value - second) * 10 > abs(second) :
+            ]  # "at 5% = 3.23" and "2020 = 0" are labels
+        if len(readable) < 2 or all(lone(side.tree) is not None and not k for k, side in enumerate(readable)):
+            return Outcome(self.scope)
+        first = next(
+            (
+                k
+                for k, side in enumerate(readable)
+                if not is_numeric(side.tree) and not unknown_names(side.tree) and not is_op(side.tree, "unread")
+            ),
+            None,
+        )
+        if first == 0:
+            return judge_value(readable[0].tree, "", readable[1:], self.scope, self.head, self.strict)
+        return judge_value(None, "", readable, self.scope, self.head, self.strict)
+
+    def point(self, name: str, value: Fraction) -> Outcome:
+        scope = self.scope
+
+        def keep() -> None:
+            last = scope.points[-1] if scope.points and name not in scope.points[-1] else {}
+            scope.points.append({**last, name: value})
+            scope.pointed = self.statement.end
+
+        return Outcome(scope, effects=[keep] if name != scope.model.response or scope.states else [])
+
+
+def set_strength(strength: Fraction, scope: Scope) -> None:
+    scope.strength = strength
+    if penalty := scope.model.penalty or (scope.penalised and scope.penalised.penalty):
+        scope.adopt(
+            scope.model._replace(penalty=penalty._replace(strength=strength)) if not scope.states else scope.model
+        )
+
+
+def _has_matrices(tree: Node) -> bool:
+    for node in tree.walk():
+        primed = is_op(node, "transpose") and re.fullmatch(r"[A-WZfg]ᵀ+", spell(node)) and spell(node)[0] not in "AH"
+        if is_op(node, "matrix", "transpose", "norm", "det", "adj", "inv") and not primed:
+            return True
+        if isinstance(node, Apply) and node.op == "beside":
+            names = [part.base for part in node.args if isinstance(part, Name) and not part.subscript]
+            if any(a == "X" and b in "βθw" for a, b in zip(names, names[1:], strict=False)):
+                return True
+    return False
+
+
+def _without_unit(tree: Node, binder: Binder) -> Node:
+    """`3.2 cm` is the number."""
+    sign, inner = signed(tree)
+    first, *rest = arguments(arguments(inner, "div")[0], "beside")
+    unit = (
+        rest
+        and all(
+            isinstance(bare(arguments(part, "pow")[0]), Name)
+            and all(lone(e) in (2, 3, -1, -2) for e in arguments(part, "pow")[1:])
+            for part in rest
+        )
+        and getattr(arguments(rest[0], "pow")[0], "spaced", False)
+    )
+    if unit and lone(first) is not None:
+        bound = binder.bind(rest[0])
+        if not isinstance(bound, Column) and not (
+            isinstance(bound, Ref)
+            and bound.key.kind in ("estimate", "sum", "scatter", "mean")
+            and bound.key.at is not None
+            and getattr(rest[0], "base", "") != "m"
+        ):
+            return first if sign > 0 else Apply(tree.start, first.end, "neg", (first,))
+    return tree

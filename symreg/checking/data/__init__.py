@@ -1,0 +1,1 @@
+"""The data of an exercise, found on the page."""

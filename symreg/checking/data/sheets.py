@@ -1,0 +1,137 @@
+"""A table put the usual way up: a header for each column, the rows of the body, and the rows of totals or means."""
+
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symreg.reading.page import Cell, Table
+from symreg.reading.statements import Link
+from symreg.reading.tree import arguments, is_op, lone, numbers, signed
+
+_TOTAL = re.compile(r"(?i)\W*(?:column |grand )?(?:Σ\W*$|sums?\b|totals?\b|suma?\b|summe|jumlah|soma|somme|tổng|合计)")
+_MEAN = re.compile(r"(?i)\W*(?:means?|averages?|avg|media|mittel\w*|rata-rata)\b")
+_STATISTIC = re.compile(
+    r"(?i)\W*(?:means?|average|std\.?.*|standard .*|sd|s\.?e\.?|variance|d\.?f\.?|degrees of freedom|ss|ms|sum of squares|mean squares?"
+    r"|coef\w*\.?|estimate|se coef|t[- ]?(?:stat\w*|value|ratio)|p[- ]?value|value|result|sum sq|mean sq)\W*(?:[=(].*)?$"
+)
+_SOURCE = re.compile(r"(?i)\W*r[eé]gres")  # the first row of an analysis of variance
+EMPTY = Cell("")
+
+
+def value_of(cell: Cell) -> Fraction | None:
+    """The number in a cell that holds nothing else."""
+    if (tree := cell.number) is None:
+        return None
+    if (value := lone(tree)) is not None:
+        return value
+    top, bottom = numbers(tree)[:2]
+    return top.value / bottom.value * (-1 if "-" in cell.text else 1) if bottom.value else None
+
+
+def _has_result(cell: Cell) -> bool:
+    return (
+        (bool(cell.statements)
+        and lone(signed(cell.statements[-1].trees[-1])[1]) is not None
+        and (len(cell.statements[-1].links) > 1 or cell.number is not None))
+        or cell.number is not None
+    )
+
+
+@dataclass(frozen=True)
+class Sheet:
+    start: int
+    header: tuple[Cell, ...]
+    body: tuple[tuple[Cell, ...], ...]
+    totals: tuple[tuple[Cell, ...], ...] = ()
+    means: tuple[tuple[Cell, ...], ...] = ()
+    partial: bool = False  # some rows are left out
+    summary: bool = False  # its cells are statistics, as in an ANOVA table, and not observations
+
+    def values(self, j: int) -> tuple[Fraction, ...] | None:
+        column = [value_of(row[j]) for row in self.body]
+        return None if None in column else tuple(value for value in column if value is not None)
+
+
+def sheet(table: Table) -> Sheet:
+    rows = _rectangle(table.rows)
+    if any(_SOURCE.match(row[0].text) for row in rows[1:3]) and len(rows) < 6:
+        return Sheet(table.start, rows[0], tuple(rows[1:]), summary=True)
+    if sum(bool(_STATISTIC.match(cell.text)) for cell in rows[0]) > (len(rows) > 4 and len(rows[0]) > 2) and not all(
+        value_of(row[0]) is not None for row in rows[1:]
+    ):
+        return Sheet(table.start, rows[0], tuple(rows[1:]), summary=True)
+    if _lies_on_its_side(rows):
+        rows = list(zip(*rows, strict=True))
+    if all(map(_has_result, rows[0][1:])) and all(cell.number is not None for cell in rows[0][1:]):
+        rows.insert(0, (EMPTY,) * len(rows[0]))
+    body, totals, means = [], [], []
+    for row in rows[1:]:
+        labels = [cell.text for cell in row if cell.number is None and cell.text]
+        named = sum(text.lstrip("( ").startswith("Σ") or bool(_TOTAL.match(text)) for text in labels)
+        if (labels and _MEAN.match(labels[0])) or (any(re.match(".\u0304 ?=", text) for text in labels) and not named):
+            means.append(row)
+        elif named:
+            totals.append(row)
+        elif any(map(_has_result, row)):
+            body.append(row)
+    if len(body) > 3 and not totals and _is_total(body[-1], body[:-1]):
+        totals.append(body.pop())
+    partial = any(cell.text in ("…", "⋮") for row in rows[1:] for cell in row)
+    return Sheet(table.start, tuple(map(_without_unit, rows[0])), tuple(body), tuple(totals), tuple(means), partial)
+
+
+def _without_unit(cell: Cell) -> Cell:
+    """The headers `x (mg/L)` and `Price in k (x)` both name x."""
+    statements = []
+    for statement in cell.statements:
+        factors = arguments(statement.trees[0], "beside")
+        lettered = [
+            part for part in factors if any(getattr(node, "base", "") in ("x", "y", "X", "Y") for node in part.walk())
+        ]
+        if (
+            len(factors) == 2
+            and is_op(factors[1], "group", "tuple")
+            and (" (" in cell.text or not lettered)
+            and len(lettered) < 2
+            and not re.match(r"[fgh]\(", cell.text)
+        ):
+            statement = replace(statement, links=(Link("", (lettered or factors)[0]), *statement.links[1:]))
+        statements.append(statement)
+    return replace(cell, statements=tuple(statements))
+
+
+def _rectangle(rows: tuple[tuple[Cell, ...], ...]) -> list[tuple[Cell, ...]]:
+    """Every row as long as the longest. A label that stands in no column of its own is dropped or made room for."""
+    header, *rest = rows
+    if header and not header[-1].text and header[0].text and all(value_of(row[0]) is None for row in rest):
+        header = (EMPTY, *header[:-1])
+    width = max(len(header), *(len(row) for row in rest[:1]), 0)
+    fitted = []
+    for row in rest:
+        if len(row) == width + 1 and _TOTAL.match(row[0].text):
+            row = (Cell("Σ", row[1].statements), *row[2:])
+        fitted.append((*row, *[EMPTY] * (width - len(row)))[:width])
+    return [(*[EMPTY] * (width - len(header)), *header), *fitted]
+
+
+def _lies_on_its_side(rows: list[tuple[Cell, ...]]) -> bool:
+    labelled = [row for row in rows if row[0].number is None and sum(cell.number is not None for cell in row[1:]) >= 3]
+    if len(labelled) < max(2, len(rows) - 1):
+        return False
+    symbols = sum(bool(re.search(r"(?<![A-Za-z])[xyXY](?![a-hj-z])", row[0].text)) for row in labelled)
+    across = sum(bool(re.search(r"(?<![A-Za-z])[xyXY](?![a-hj-z])", cell.text)) for cell in rows[0][1:])
+    return rows[0] in labelled or symbols > across or (not across and len(rows) < len(rows[0]))
+
+
+def _is_total(last: tuple[Cell, ...], body: list[tuple[Cell, ...]]) -> bool:
+    """An unlabelled last row is the totals if it leaves cells blank or if most of its cells are their column's sum."""
+    agree = filled = blank = 0
+    for j, cell in enumerate(last):
+        column, value = [value_of(row[j]) for row in body], value_of(cell)
+        if None in column:
+            continue
+        blank += not cell.text.strip("-— ")
+        if value is not None:
+            total = sum(each for each in column if each is not None)
+            filled, agree = filled + 1, agree + (abs(total - value) * 200 <= abs(total))
+    return bool(filled) and ((agree * 2 >= filled and agree > 1) or blank > 0)

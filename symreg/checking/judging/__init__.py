@@ -1,0 +1,1 @@
+"""The verdicts on chains, formulas, equations and matrices, and the causes of slips."""

@@ -1,0 +1,385 @@
+"""Names replaced by what they stand for. A name with several meanings is a choice, which the interpreter tries in turn."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.checking.names import senses, vocabulary
+from symreg.checking.names.calls import bind_call, bind_derivative, objective
+from symreg.checking.names.columns import ROW_INDEX, bind_column, bind_matrix, cross_products, of_the_cross_products
+from symreg.checking.names.lettering import letter_of, meanings_of_letter
+from symreg.checking.names.vocabulary import Usage
+from symreg.checking.scope import Scope
+from symreg.checking.values.keys import STRENGTH, Column, Key, Model, N, Ref, coefficient, statistic
+from symreg.checking.values.trees import (
+    column,
+    exact,
+    free_columns,
+    in_row,
+    minus,
+    over,
+    placed,
+    plus,
+    ref,
+    residual,
+    total,
+    vector,
+)
+from symreg.reading.marks import BAR, HAT
+from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bare, is_op, lone, rewrite
+
+_SQUARES = {
+    "sd": "covariance",
+    "population_sd": "population_covariance",
+    "s": "mse",
+    "rmse": "mean_squared_error",
+    "std_error": "variance",
+}
+
+
+class Binder:
+    """Binds the trees of one statement under one set of picks, and records the choices that it met."""
+
+    def __init__(self, scope: Scope, picks: Mapping[str, int] | None = None, defining: bool = False) -> None:
+        self.scope, self.picks = scope, picks or {}
+        self.defining = defining  # the statement has a formula, so it may give a name an unusual sense
+        self.letters = True
+        self.matrices = False
+        self.whole: Node | None = None  # the side being bound
+        self.inside = False  # past the first side
+        self.divisor = ""  # "sample" or "population", where the words before the statement say so
+        self.choices: dict[str, int] = {}
+        self.lasting: dict[str, str] = {}  # the choices that hold for the rest of the exercise, and their names
+        self.unsure = False
+        self.open_penalty = False  # a value may belong to a penalised fit whose objective is not stated
+        self.penalised: Model | None = (
+            None  # on a page about penalties, the model that a coefficient was taken to be of
+        )
+        self.turned: Model | None = None  # the other regression line, if a letter was taken to belong to it
+        self.unsettled: dict[str, Key] = {}  # letters that no model equation has explained
+
+    def pick(self, choice: str, count: int) -> int:
+        if count > 1:
+            self.choices[choice] = count
+        return min(self.picks.get(choice, 0), count - 1)
+
+    def one_of(self, choice: str, options: Sequence[Node]) -> Node:
+        return options[self.pick(choice, len(options))]
+
+    def bind(self, tree: Node, in_sum: bool = False) -> Node:
+        if isinstance(tree, Name):
+            return placed(self.name(tree, in_sum), tree)
+        if not isinstance(tree, Apply):
+            return tree
+        for special in (bind_derivative, bind_call, Binder._square, Binder._sum):
+            if (bound := special(self, tree, in_sum)) is not None:
+                return bound
+        args = tuple(self.bind(argument, in_sum) for argument in tree.args)
+        match tree.op:
+            case "pm" if isinstance(args[0], Number) and tree is self.whole:
+                return args[0]  # the critical values ±2.776
+            case "antilog":
+                natural = (
+                    not self.scope.page.customs.common_log
+                    and any(is_op(t, "ln") for t in self.scope.world.derived.values())
+                    and "ln" in self.scope.page.source.text
+                )
+                return (
+                    replace(tree, op="exp", args=args) if natural else replace(tree, op="pow", args=(exact(10), *args))
+                )
+            case "log":
+                return replace(tree, op="log10" if self.scope.page.customs.common_log else "ln", args=args)
+            case "pow" if isinstance(base := tree.args[0], Name) and base.text == "e" and lone(tree.args[1]) != 2:
+                return replace(tree, op="exp", args=args[1:])
+            case "pow" if is_op(args[0], "index") and isinstance(args[0], Apply):  # (XᵀX)⁻¹₂₂
+                return replace(args[0], args=(replace(tree, args=(*args[0].args, args[1])),))
+            case "transpose" if isinstance(row := bare(args[0]), Apply) and row.op == "tuple":
+                return replace(tree, op="matrix", args=row.args, detail="1")
+            case "mean":
+                return placed(over(total(args[0]), ref(N)), tree)
+            case "matrix" if not tree.detail.isdigit():
+                entries = tuple(entry for row in args for entry in arguments(row, "tuple"))
+                return replace(tree, args=entries, detail=str(len(entries) // len(args)))
+            case "index" if isinstance(args[0], Apply) and args[0].op == "norm":
+                return replace(args[0], op="norm1" if tree.detail == "1" else "norm")
+            case "mul" | "beside" if self.matrices:
+                return cross_products(replace(tree, args=args), self.scope.model)
+        return replace(tree, args=args)
+
+    def _sum(self, tree: Apply, in_sum: bool) -> Node | None:
+        if tree.op != "sum":
+            return None
+        summand, model = tree.args[0], self.scope.model
+        names = [node for node in summand.walk() if isinstance(node, Name)]
+        if (
+            len(names) == 1
+            and names[0].base in "βθwb"
+            and names[0].subscript in ("", "i", "j", "k")
+            and not model.weights
+        ):
+            terms = [
+                term
+                for term in model.terms
+                if term or "=0" in tree.detail or (self.matrices and not self.scope.world.size)
+            ]
+            each = [
+                rewrite(summand, lambda node, t=t: self.estimate(model, t) if node is names[0] else node) for t in terms
+            ]  # type: ignore[misc]
+            return placed(plus(*map(self.bind, each)), tree)
+        upper = re.search(r"\^\{?(\d{1,9})\}?$", tree.detail)
+        if (
+            upper
+            and self.scope.world.size
+            and int(upper[1]) + ("=0" in tree.detail) not in (self.scope.world.size, self.scope.world.size + 1)
+        ):
+            return Apply(tree.start, tree.end, "unread", detail="the sum does not run over all the rows")
+        matrices, self.matrices = self.matrices, False
+        bound = self.bind(summand, True)
+        self.matrices = matrices
+        return replace(tree, args=(bound,))
+
+    def _square(self, tree: Apply, in_sum: bool) -> Node | None:
+        """s² is the variance itself, and R² belongs to the model."""
+        if tree.op != "pow" or lone(tree.args[1]) != 2:
+            return None
+        base = tree.args[0]
+        if isinstance(base, Name) and base.base in ("r", "R") and not base.accent and base.text not in self.scope.names:
+            if not base.subscript or not vocabulary.usages(base.text):
+                return placed(self._r_squared(base), tree)
+        return placed(self.squared(self.bind(base, in_sum), tree), tree, keep=True)
+
+    def _r_squared(self, name: Name) -> Node:
+        """With a word under it, as in R²_linear, it may belong to any of the page's models."""
+        models = [self.scope.model, *(reversed(self.scope.models) if name.subscript else ())]
+        options: list[Node] = [ref(Key("r_squared", model)) for model in dict.fromkeys(models)]
+        if () not in (model := models[0]).terms:  # some take it about the mean even without an intercept
+            options.append(
+                minus(exact(1), over(ref(Key("sse", model)), ref(statistic("scatter", model.response, model.response))))
+            )
+        return self.one_of(name.text, options)
+
+    def squared(self, base: Node, at: Node) -> Node:
+        inner = bare(base)
+        if isinstance(inner, Apply) and inner.op == "sqrt" and isinstance(inner.args[0], Ref):
+            return inner.args[0]
+        if isinstance(inner, Ref) and inner.key.kind in _SQUARES:
+            key = inner.key
+            return ref(key._replace(kind=_SQUARES[key.kind], at=key.at * 2 if key.kind.endswith("sd") else key.at))
+        line = self.scope.line
+        if isinstance(inner, Ref) and inner.key == statistic("r", line.response, *line.predictors):
+            return ref(Key("r_squared", self.scope.model))
+        exponent = at.args[1] if isinstance(at, Apply) and at.op == "pow" else exact(2)
+        return Apply(at.start, at.end, "pow", (base, exponent))
+
+    def predicts(self, name: Name) -> bool:
+        function = re.fullmatch(vocabulary.FUNCTION_NAMES, name.base) and name.base not in self.scope.letters
+        return bool(function or (name.accent == HAT and self.column_named(name.base) == self.scope.model.response))
+
+    def convention(self, choice: str, name: str, options: Sequence[Node]) -> Node:
+        if choice in self.scope.conventions:
+            return options[min(self.scope.conventions[choice], len(options) - 1)]
+        self.lasting[choice] = name
+        return self.one_of(choice, options)
+
+    def state(self) -> Mapping[Key, Fraction]:
+        """The coefficients of an iteration. A gradient may still be taken at the values before the last update."""
+        states = [state for state in self.scope.states[:-5:-1] if len(state) == len(self.scope.states[-1])]
+        return states[self.pick("state", len(states))] if states else {}
+
+    def current(self, tree: Node) -> Node:
+        """A definition, with the coefficients as they now stand."""
+        state = self.state() if any(isinstance(n, Ref) and n.key.kind == "estimate" for n in tree.walk()) else {}
+
+        model = self.scope.model
+
+        def update(node: Node) -> Node:
+            if isinstance(node, Ref) and node.key == STRENGTH:
+                return replace(node, fixed=self.scope.strength)
+            if (
+                isinstance(node, Ref)
+                and node.key.model
+                and node.key.model.terms == model.terms
+                and node.key.model.response == model.response
+            ):
+                node = replace(node, key=node.key._replace(model=model)) if node.key.kind == "estimate" else node
+            return replace(node, fixed=state[node.key]) if isinstance(node, Ref) and node.key in state else node
+
+        return rewrite(tree, update)
+
+    def estimate(self, model: Model, term: tuple[str, ...]) -> Node:
+        key = coefficient(model, term)
+        return ref(key, self.state().get(key))
+
+    def column_named(self, base: str) -> str | None:
+        scope = self.scope
+        if isinstance(own := scope.names.get(base), Column):
+            return own.name
+        if base in ("x", "X", "y", "Y"):
+            return scope.aliases.get(base.lower(), base.lower()) if "x" not in scope.world.columns else base.lower()
+        return scope.aliases.get(base if len(base) == 1 else base.lower())
+
+    def name(self, name: Name, in_sum: bool) -> Node:
+        scope = self.scope
+        plain = replace(name, subscript="") if name.subscript in ROW_INDEX else name
+        own = scope.names.get(name.text) or scope.names.get(plain.text)
+        if own is not None and not (self.matrices and name.base in "XyY" and not name.subscript):
+            return self.current(own)
+        if (
+            name.subscript.isdigit()
+            and name.subscript != "0"
+            and (own := scope.names.get(name.base + name.accent))
+            and free_columns(own)
+        ):
+            return in_row(self.current(own), int(name.subscript[:9]) - 1)
+        if self.matrices and (matrix := bind_matrix(self, name)) is not None:
+            return matrix
+        if self.letters and letter_of(name) in scope.letters:
+            return self.letter(name)
+        if name.base == "∇" or (name.text in ("grad", "gradient") and scope.states):
+            return apply("derivative", objective(self, replace(name, base="L", subscript="")), self.coefficients(name))
+        if (variable := bind_column(self, name, in_sum)) is not None:
+            return variable
+        if (
+            name.base in ("λ", "α")
+            and not name.subscript
+            and scope.page.penalised
+            and (name.base == "λ" or "λ" not in scope.page.names)
+        ):
+            return ref(STRENGTH, scope.strength)
+        if not self.letters:
+            return name
+        if name.text == "i" and in_sum:
+            return column("i")
+        if name.base in "tzF" and re.search(r"\.|α|%|^0,\d|^\d+,\d+$", name.subscript):
+            return self.one_of(name.text, list(senses.critical_values(name.base.lower(), scope, name.subscript)))
+        if name.flat and name.subscript == "2" and name.base in ("R", "r", "s", "σ", "e"):
+            return self.bind(
+                Apply(name.start, name.end, "pow", (replace(name, subscript="", flat=False), exact(2))), in_sum
+            )
+        if (
+            scope.states
+            and re.fullmatch(vocabulary.LOSS_NAMES, name.base)
+            and name.base not in "SFfC"
+            and name.base.lower() != "error"
+        ):
+            return objective(self, replace(name, subscript=""))
+        if (
+            re.fullmatch(r"[CAMc]_\d\d|det|Δ|D", name.text)
+            and len(scope.model.terms) > 1 + (name.base not in ("det", "c"))
+            and (scope.world.size or scope.squares)
+        ):
+            return of_the_cross_products(self, name)
+        if re.fullmatch(vocabulary.RESIDUAL_NAMES, name.base + name.accent) or (name.text == "r_i"):
+            return self.at_row(self._residual(), name)
+        if (
+            known := self.symbol(
+                name.text if name.accent == BAR else name.text.replace(HAT, "", 1) if name.accent else name.text
+            )
+        ) is not None:
+            if not (name.text == "k" and len(scope.model.terms) == 2 and not scope.letters):
+                return known
+        if len(name.base) > 3 and (phrase := vocabulary.phrase_at_end(name.text.lower().replace("_", " "))):
+            return self.usage(name.text, *phrase) or name
+        return self.letter(name)
+
+    def _residual(self) -> Node:
+        error = residual(self.scope.model, self.state())
+        return self.convention("residual", "e", [error, apply("neg", error)])
+
+    def at_row(self, tree: Node, name: Name) -> Node:
+        return (
+            in_row(tree, int(name.subscript) - 1)
+            if name.subscript.isdigit() and 0 < int(name.subscript) < 10**4
+            else tree
+        )
+
+    def letter(self, name: Name) -> Node:
+        options, settled = meanings_of_letter(name, self.scope)
+        if not options:
+            return name
+        key = options[self.pick(f"letter {name.text}" if not settled else "model", len(options))]
+        self.open_penalty |= len(options) > 1 and self.scope.page.penalised and not self.scope.penalised
+        if key.model and not key.model.penalty and key.model != options[0].model and not self.scope.page.penalised:
+            self.turned = key.model
+        self.penalised = key.model if self.scope.page.penalised else None
+        self.unsure |= not settled and len(self.scope.model.terms) > 2
+        if not settled:
+            self.unsettled[letter_of(name)] = key
+        return ref(key, self.state().get(key))
+
+    def coefficients(self, name: Name) -> Node:
+        options, _ = meanings_of_letter(replace(name, base="β", subscript=f"*,{name.subscript}"), self.scope)
+        model = options[self.pick("model", len(options))].model or self.scope.model
+        self.open_penalty |= len(options) > 1 and not self.scope.penalised
+        self.penalised = model if self.scope.page.penalised else None
+        return vector([self.estimate(model, term) for term in self.terms()])
+
+    def terms(self) -> tuple[tuple[str, ...], ...]:
+        order = self.scope.order
+        terms = self.scope.model.terms
+        apart = (
+            () in terms and {"w", "b"} <= self.scope.page.names and len(terms) > 2
+        )  # w·x + b keeps the bias out of w
+        return tuple(filter(None, terms)) if apart else order if set(order) == set(terms) else terms
+
+    def symbol(self, text: str) -> Node | None:
+        letters = {alias: name for alias, name in self.scope.aliases.items() if len(alias) == 1}
+        if letters and (renamed := re.fullmatch(r"(SS?_?|[sσr]_|(?i:var|cov)_)([A-Za-z](?:,?[A-Za-z])?)", text)):
+            text = renamed[1] + "".join(letters.get(letter, letter) for letter in renamed[2])
+        found = (self.usage(text, usage, groups) for usage, groups in vocabulary.usages(text))
+        return next(filter(None, found), None)
+
+    def usage(self, text: str, usage: Usage, groups: Mapping[str, str]) -> Node | None:
+        scope = self.scope
+        columns = [self._column_in(groups[group]) for group in "ab" if group in groups]
+        of = self._coefficient_in(groups.get("j") or groups["k"]) if {"j", "k"} & set(groups) else None
+        if None in columns or ({"j", "k"} & set(groups) and of is None):
+            return None
+        named = [name for name in columns if name]
+        if "sum" in [sense.lstrip("?") for sense in usage.senses[1:]] and usage.convention == "SS":
+            named *= 2
+        usable = (
+            usage.senses
+            if usage.convention in scope.conventions or self.defining
+            else [s for s in usage.senses if s[0] != "?"]
+        )
+        if self.divisor and len(usable) > 1 and "population" in "".join(usable):
+            usable = [sense for sense in usable if sense.startswith("population") == (self.divisor == "population")]
+            return senses.trees_for(usable[0], scope, named, of)[0]
+        if not scope.world.knows(ref(N)) and any(
+            "population" in sense for sense in usable
+        ):  # without n the two cannot differ
+            usable = list(dict.fromkeys(sense.removeprefix("population_") for sense in usable))
+        if text == "t" and self.defining and self.inside:  # in a formula, t is the multiplier
+            usable = usable[::-1]
+        options = [tree for sense in usable for tree in senses.trees_for(sense.lstrip("?"), scope, named, of)]
+        if not options:
+            return None
+        self.unsure |= not usage.firm or (
+            len(options) > 1 and not usage.convention and len(scope.model.terms) > 2 and not of
+        )
+        self.open_penalty |= scope.page.penalised and isinstance(options[0], Ref) and options[0].key.model is not None
+        chosen = self.convention(usage.convention, text, options) if usage.convention else self.one_of(text, options)
+        return chosen
+
+    def _column_in(self, text: str) -> str | None:
+        text = text.strip("<>").replace("_", "")
+        known = (*self.scope.world.columns, *self.scope.model.predictors)
+        if text[-1].isdigit():
+            return f"x{text[-1]}" if f"x{text[-1]}" in known and text[0] in "xX" + text[-1] else None
+        return self.column_named(text) or (text if text in known else None)
+
+    def _coefficient_in(self, text: str) -> Key | None:
+        model = self.scope.model
+        text = text.replace(HAT, "").lower() if len(text) > 4 else text.replace(HAT, "")
+        if text in ("slope", "intercept") or text.isdigit():
+            text = {"slope": "β1", "intercept": "β0"}.get(text, "β" + text)
+            if text in ("β0", "β1") and model.is_line:
+                return coefficient(model, model.terms[int(text[1])])
+        if own := self.column_named(text.strip("<>")):
+            return coefficient(model, (own,)) if (own,) in model.terms and text[0] == "<" else None
+        if not (match := re.fullmatch(r"([^\W\d_])_?\{?(\d?)\}?", text.translate(str.maketrans("₀₁₂₃", "0123")))):
+            return None
+        bound = self.letter(Name(0, 0, match[1], "", match[2]))
+        return bound.key if isinstance(bound, Ref) and bound.key.kind == "estimate" else None

@@ -1,0 +1,49 @@
+"""Pages whose variables are not called x and y."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from symreg.checking.values.trees import factors_of, terms_of
+from symreg.reading.statements import Statement
+from symreg.reading.tree import Apply, Name, bare
+
+
+def variable_letters(statements: Sequence[Statement], text: str) -> dict[str, str]:
+    """The letters that stand for x and y, from a model such as `l = a + bm` or from sums such as Σm, Σl and Σml."""
+    summed: Counter[str] = Counter()
+    for node in (node for s in statements for tree in s.trees for node in tree.walk()):
+        if isinstance(node, Apply) and node.op == "sum":
+            summed.update(
+                part.base for part in node.walk() if isinstance(part, Name) and len(part.base) == 1 and not part.accent
+            )
+        elif (
+            isinstance(node, Name)
+            and (pair := re.fullmatch(r"S_?([a-zA-Z])([a-zA-Z])", node.text))
+            and node.text.isalpha() <= node.text[1:].islower()
+        ):
+            summed.update(pair.groups() if not re.fullmatch(r"S_?S.", node.text) else ())
+    for statement in (s for s in statements if len(s.links) == 2):
+        head, terms = bare(statement.trees[0]), [factors_of(term) for _, term in terms_of(statement.trees[1])]
+        names = [factor for factors in terms for factor in factors]
+        if (
+            isinstance(head, Name)
+            and sorted(map(len, terms)) == [1, 2]
+            and all(isinstance(n, Name) and len(n.base) == 1 for n in (head, *names))
+        ):
+            predictor = max(terms, key=len)[1]
+            assert isinstance(predictor, Name)
+            plain = not predictor.accent and predictor.subscript in ("", "i") and head.accent != "\u0304"
+            if plain and not {head.base, predictor.base} <= set("xyXY") and len({head.base, predictor.base}) == 2:
+                if head.base not in "xXzη" and not any(isinstance(n, Name) and n.accent == "\u0304" for n in names):
+                    return {
+                        letter: role
+                        for letter, role in ((predictor.base, "x"), (head.base, "y"))
+                        if letter not in "xyXY"
+                    }
+    if len(summed) != 2 or set(summed) <= set("xyXY") or set(summed) & set("eεijn"):
+        return {}
+    first, second = (letter for letter, _ in summed.most_common())
+    if second in "xX" or first in "yY" or re.search(rf"\b{first}\W{{0,3}} on \W{{0,3}}{second}\b", text):
+        first, second = second, first
+    return {letter: role for letter, role in ((first, "x"), (second, "y")) if letter not in "xyXY"}

@@ -1,0 +1,1 @@
+"""True values, the author's values, and the arithmetic between them."""
