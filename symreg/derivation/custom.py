@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_letters
 from typing import Any
 
 import sympy
@@ -37,12 +38,12 @@ def derive_model(right: Any, parameters: Sequence[Symbol] | None = None, respons
     return _derive(model, rename=True)
 
 
-def _symbols(expr: Expr) -> set[Symbol]:
+def parameters_in(expr: Expr) -> set[Symbol]:
     return set(expr.atoms(Symbol)) - {cell.base.label for cell in expr.atoms(Indexed)} - {i, n}
 
 
 def _model(right: Expr, given: Sequence[Symbol] | None, response: Expr) -> LinearModel:
-    parameters = sorted(_symbols(right), key=lambda s: (len(s.name), s.name)) if given is None else list(given)
+    parameters = sorted(parameters_in(right), key=lambda s: (len(s.name), s.name)) if given is None else list(given)
     if not parameters or not all(isinstance(parameter, Symbol) for parameter in parameters):
         raise InputError("the model has no parameter to estimate; write it like y = a + b*x")
     if len(parameters) > limits.DEGREE + 1:
@@ -50,7 +51,7 @@ def _model(right: Expr, given: Sequence[Symbol] | None, response: Expr) -> Linea
     if not response.has(Indexed) or response.has(*parameters):
         raise InputError("the left side of the model must be the response, with no parameter in it")
     estimates = [hatted(parameter).expr.name for parameter in parameters]
-    names = [symbol.name for symbol in _symbols(right) | _symbols(response)]
+    names = [symbol.name for symbol in parameters_in(right) | parameters_in(response)]
     if clash := sorted(set(names) & (_RESERVED | set(estimates))) or [e for e in estimates if estimates.count(e) > 1]:
         raise InputError(f"the derivation needs the name {clash[0]} for something else; choose another letter")
     expanded = sympy.numer(normal_form(right))
@@ -86,9 +87,12 @@ def _derive(model: LinearModel, rename: bool) -> Derivation:
         assume("Every term of the model is defined at every observation."),
     )
     if rename:
-        terms = [term if term == 1 else column(f"u_{k}")[i] for k, term in enumerate(model.terms, 1)]
+        cells = sympy.Tuple(model.response, model.offset, *model.terms).atoms(Indexed)
+        taken = {str(cell.base).split("_")[0] for cell in cells}
+        u, v, *_ = (letter for letter in "uvqrsgh" + ascii_letters if letter not in taken)
+        terms = [term if term == 1 else column(f"{u}_{k}")[i] for k, term in enumerate(model.terms, 1)]
         pairs = [(arranged(old), Written(new)) for old, new in zip(model.terms, terms, strict=True) if old != 1]
-        response = model.response if model.target.expr.is_Indexed else column("v")[i]
+        response = model.response if model.target.expr.is_Indexed else column(v)[i]
         pairs += [(model.target, Written(response))] * (response != model.target.expr)
         script.section("The columns")
         script.define(

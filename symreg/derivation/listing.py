@@ -69,16 +69,25 @@ DERIVATIONS: Mapping[str, Entry] = {
 def derive(name: str = "simple", *, degree: int | None = None) -> Derivation:
     """The derivation of a model or a result in `DERIVATIONS`. `degree` is that of "polynomial", 2 unless given.
 
+    A name with an = sign is a model of your own, which must be linear in its parameters.
+
     >>> steps = derive("simple").steps
     >>> steps[2].rule, steps[2].verified
     ('Chain rule', True)
+    >>> derive("y = a*x + b*x^2").results[-1].lhs
+    bhat
     """
+    if {"=", "≈"} & set(str(name)):
+        from symreg.derivation.typed import derive_text
+
+        if degree is not None:
+            raise InputError("a degree belongs to the polynomial derivation, not to a model of your own")
+        return derive_text(str(name))
     key = "-".join(str(name).lower().replace("_", " ").split())
     if key not in DERIVATIONS:
         hint = "".join(f"; did you mean {match!r}?" for match in get_close_matches(key[:80], DERIVATIONS, 1))
-        raise InputError(
-            f"there is no derivation named {key[:80]!r}{hint or '; `symreg derive --list` names them all'}"
-        )
+        hint = hint or "; `symreg derive --list` names them all, and a model is written like y = a*x + b*x^2"
+        raise InputError(f"there is no derivation named {key[:80]!r}{hint}")
     if degree is None:
         return _derive(key)
     if key != "polynomial":
