@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from symreg.checking import Finding, Report, Verdict, check, check_claims
     from symreg.derivation import Derivation, Step, derive
     from symreg.fitting import Fit, Moments, fit, fit_moments, fit_sums, moments
+    from symreg.teaching import exercises
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "check",
     "check_claims",
     "derive",
+    "exercises",
     "fit",
     "fit_moments",
     "fit_sums",
@@ -35,6 +37,7 @@ _HOMES = {
     "checking": ("Finding", "Report", "Verdict", "check", "check_claims"),
     "derivation": ("Derivation", "Step", "derive"),
     "fitting": ("Fit", "Moments", "fit", "fit_moments", "fit_sums", "moments"),
+    "teaching": ("exercises",),
 }
 
 

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import symreg
+from symreg import limits
 from symreg.cli.output import explain, progress
 from symreg.errors import InputError
 from symreg.reading.files import SUFFIXES, read_source
@@ -24,7 +25,6 @@ Data = Mapping[str, tuple[Fraction, ...]] | None
 # What file managers, archivers and word processors leave in a folder.
 _LITTER = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|Thumbs\.db$|desktop\.ini$")
 _WORTH_WORKERS = 0.25  # seconds of work still to do
-_PATIENCE = 120.0  # seconds of computing for one submission of many
 
 
 class _OutOfTime(BaseException):
@@ -88,11 +88,13 @@ def _check_in_time(path: str, data: Data) -> Submission:
         raise _OutOfTime
 
     signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
+    signal.setitimer(signal.ITIMER_VIRTUAL, limits.SUBMISSION_SECONDS)
     try:
         return check_file(path, data)
     except _OutOfTime:
-        return Submission(path, error=f"it was not finished after {_PATIENCE:g} seconds; check it by itself")
+        return Submission(
+            path, error=f"it was not finished after {limits.SUBMISSION_SECONDS:g} seconds; check it by itself"
+        )
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 

@@ -12,7 +12,6 @@ from symreg.fitting.worked import Solution, short_solution
 from symreg.teaching import data, slips
 from symreg.teaching.chance import Chance
 
-STUDENTS = 2_000
 DIGITS = 5  # enough to write every step of a key but r and R² exactly
 FEWEST_DIGITS = 3  # with fewer, rounding would pass for a mistake
 
@@ -70,8 +69,8 @@ def exercises(
     """
     if count < 1:
         raise InputError(f"the count of students must be at least 1, not {count}")
-    if count > STUDENTS:
-        raise LimitError(f"at most {STUDENTS:,} exercises are made at once, not {count:,}")
+    if count > limits.EXERCISES:
+        raise LimitError(f"at most {limits.EXERCISES:,} exercises are made at once, not {count:,}")
     if not FEWEST_DIGITS <= digits <= limits.SHOWN_DIGITS:
         raise InputError(f"an exercise needs from {FEWEST_DIGITS} to {limits.SHOWN_DIGITS:,} digits, not {digits}")
     if route not in ("sum", "mean"):

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import symreg
+from symreg import limits
 from symreg.cli import marking
 
 
@@ -76,7 +77,7 @@ def test_nor_does_a_file_that_never_finishes(run, monkeypatch):
             pass
 
     run("check", "right.md")  # loads the libraries
-    monkeypatch.setattr(marking, "_PATIENCE", 0.3)
+    monkeypatch.setattr(limits, "SUBMISSION_SECONDS", 0.3)
     sabotage(monkeypatch, spin)
     assert results(run("check", "wrong.md", "right.md", "--format", "json")) == ["not marked", "correct"]
 

@@ -6,15 +6,15 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple
 
+from symreg import limits
 from symreg.errors import LimitError
 
-DENOMINATOR_DIGITS = 3_000  # enough for every fraction from 1/1 to 1/6000 in one column
-_LARGEST = 10**DENOMINATOR_DIGITS
+_LARGEST = 10**limits.DENOMINATOR_DIGITS
 
 
 def limited(denominator: int) -> int:
     if denominator >= _LARGEST:
-        raise LimitError(f"A column's common denominator is past the limit of {DENOMINATOR_DIGITS:,} digits.")
+        raise LimitError(f"A column's common denominator is past the limit of {limits.DENOMINATOR_DIGITS:,} digits.")
     return denominator
 
 

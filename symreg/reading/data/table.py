@@ -6,6 +6,7 @@ from itertools import islice
 from math import lcm
 from typing import IO, TYPE_CHECKING
 
+from symreg import limits
 from symreg.errors import InputError, LimitError
 from symreg.reading.data.block import Block, Scaled, limited
 from symreg.reading.data.choice import Choice, choose
@@ -19,7 +20,6 @@ from symreg.reading.files.opening import ZIP, refuse_other_kinds
 if TYPE_CHECKING:
     from symreg.reading.data.fast import Parsed
 
-COLUMNS = 5_000
 FAST_FROM = 50_000  # bytes; a smaller file is read before NumPy could be loaded
 _HEAD_ROWS, _HEAD_CELLS = 300, 20_000  # as much as is looked at to find the layout
 _BLOCK_ROWS = 10_000
@@ -161,8 +161,8 @@ def _head(rows: Iterator[Row]) -> tuple[list[Row], bool]:
     for row in rows:
         if len(head) == _HEAD_ROWS or (cells > _HEAD_CELLS and len(head) >= 10):
             return head, False
-        if sum(map(bool, row[1])) > COLUMNS:
-            raise LimitError(f"Row {row[0]} has more than the limit of {COLUMNS:,} columns.")
+        if sum(map(bool, row[1])) > limits.COLUMNS:
+            raise LimitError(f"Row {row[0]} has more than the limit of {limits.COLUMNS:,} columns.")
         head.append(row)
         cells += len(row[1])
     return head, True

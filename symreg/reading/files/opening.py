@@ -11,7 +11,6 @@ from symreg import limits
 from symreg.errors import InputError, LimitError
 
 ZIP = b"PK\x03\x04"
-PACKING_RATIO = 200  # the XML of real documents packs to between a fifth and a fiftieth
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|mif|avi)|BM....\0{4}", re.S
 )
@@ -80,9 +79,9 @@ def archive_members(file: IO[bytes]) -> dict[str, int]:
         unpacked = sum(member.file_size for member in members)
         if unpacked > limits.UNPACKED_BYTES:
             raise LimitError(f"The file unpacks to {unpacked:,} bytes; the limit is {limits.UNPACKED_BYTES:,}.")
-        if unpacked > max(limits.DOCUMENT_CHARACTERS, PACKING_RATIO * packed):
+        if unpacked > max(limits.DOCUMENT_CHARACTERS, limits.PACKING_RATIO * packed):
             raise LimitError(
-                f"The file unpacks to {unpacked // packed:,} times its size; the limit is {PACKING_RATIO}."
+                f"The file unpacks to {unpacked // packed:,} times its size; the limit is {limits.PACKING_RATIO}."
             )
         for member in members:
             # The sizes are the archive's own word. Asking for one byte more shows whether they are true.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from symreg import limits
 from symreg.errors import LimitError
 from symreg.reading.files.mathml import formula, tag
 from symreg.reading.files.opening import damaged, limit_text
 
-TAGS = 300_000
 _SPAN = 50  # the most rows or columns that one cell is taken to cover
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -45,8 +45,8 @@ _SPACES = re.compile(r"[ \t\n\f]+")
 
 def page_lines(text: str) -> list[tuple[str, str]]:
     """Each line with its place. Nothing that the page refers to is fetched, and no script is run."""
-    if (count := text.count("<")) > TAGS:
-        raise LimitError(f"The page has {count:,} tags; the limit is {TAGS:,}.")
+    if (count := text.count("<")) > limits.HTML_TAGS:
+        raise LimitError(f"The page has {count:,} tags; the limit is {limits.HTML_TAGS:,}.")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
     with damaged("web page"):
         root = etree.fromstring(text.encode() or b" ", parser)

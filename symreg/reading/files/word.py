@@ -2,11 +2,10 @@
 
 import subprocess
 
+from symreg import limits
 from symreg.errors import InputError, LimitError
 from symreg.reading.files.page import page_lines
 
-XML_BYTES = 8_000_000  # a few hundred pages
-_SECONDS = 60
 _OUT_OF_MEMORY = 251  # pandoc's exit status
 _ARGUMENTS = [
     *("+RTS", "-M600m", "-RTS"),
@@ -20,13 +19,15 @@ _ARGUMENTS = [
 def word_lines(data: bytes, members: dict[str, int]) -> list[tuple[str, str]]:
     """Each line with its place. `members` holds the unpacked size of each part of the file."""
     size = sum(size for name, size in members.items() if name.endswith((".xml", ".rels")))
-    if size > XML_BYTES:
-        raise LimitError(f"The document's text and formatting take {size:,} bytes; the limit is {XML_BYTES:,}.")
+    if size > limits.WORD_XML_BYTES:
+        raise LimitError(
+            f"The document's text and formatting take {size:,} bytes; the limit is {limits.WORD_XML_BYTES:,}."
+        )
     try:
         import pypandoc
 
         run = subprocess.run(
-            [pypandoc.get_pandoc_path(), *_ARGUMENTS], input=data, capture_output=True, timeout=_SECONDS
+            [pypandoc.get_pandoc_path(), *_ARGUMENTS], input=data, capture_output=True, timeout=limits.WORD_SECONDS
         )
     except (ImportError, OSError):
         raise InputError(
@@ -34,7 +35,7 @@ def word_lines(data: bytes, members: dict[str, int]) -> list[tuple[str, str]]:
             "or save the document as plain text."
         ) from None
     except subprocess.TimeoutExpired:
-        raise LimitError(f"The document could not be read within the limit of {_SECONDS} seconds.") from None
+        raise LimitError(f"The document could not be read within the limit of {limits.WORD_SECONDS} seconds.") from None
     if run.returncode == _OUT_OF_MEMORY:
         raise LimitError("The document could not be read within the limit on memory.")
     if run.returncode:
