@@ -334,7 +334,8 @@ def _carry(mantissa: int, exponent: int, digits: int) -> tuple[int, int]:
 
 def _combine(operation: Callable[[Ball, Ball], Ball], left: Real, right: Operand) -> Real:
     if isinstance(right, float):
-        return operation(float(left), right)  # as with Fractions, a float makes the result a float
+        # As with Fractions, a float makes the result a float.
+        return operation(float(left), right)  # type: ignore[no-any-return]
     if not isinstance(right, int | Fraction | Real):
         return NotImplemented
     return Real(lambda bits: operation(left.ball(bits), enclose(right, bits)))
