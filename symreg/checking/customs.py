@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symreg.checking.data.dataset import Dataset
 from symreg.checking.exercises import CODINGS, Reader, is_years
-from symreg.checking.findings import Report, Verdict
+from symreg.checking.findings import Finding, Report, Verdict
 from symreg.checking.names import vocabulary
 from symreg.checking.scope import Customs
 from symreg.reading.page import read_page
@@ -31,8 +31,21 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
         if (fewer > 0 and (gained >= 0 or customs.without_data)) or (
             fewer == 0 and gained > 2 and not customs.without_data
         ):
-            best, reader = replace(other, notes=(remark, *other.notes)), other_reader
+            disputed = _disputed(best, other) if customs.without_data else []
+            findings = tuple(sorted((*other.findings, *disputed), key=lambda finding: finding.span))
+            best, reader = replace(other, findings=findings, notes=(remark, *other.notes)), other_reader
     return best
+
+
+def _disputed(with_data: Report, without: Report) -> list[Finding]:
+    """A value that contradicts the data is never passed in silence, even where it is taken as given."""
+    judged = {finding.span for finding in without.findings}
+    message = "Not checked: it does not agree with the data shown, and is taken as given."
+    return [
+        Finding(f.span, Verdict.UNCHECKED, message, f.label, f.written)
+        for f in with_data.findings
+        if f.verdict in (Verdict.SLIP, Verdict.UNCHECKED) and f.span not in judged
+    ]
 
 
 def _faults(report: Report, reader: Reader) -> int:
@@ -65,6 +78,7 @@ def _alternatives(reader: Reader, report: Report) -> Iterator[tuple[Customs, str
         reader.found
         and not reader.supplied
         and reader.suspicion > 1
+        and (_faults(report, reader) > 1 or reader.other_n)
         and reader.confirmed * 2 < reader.suspicion + 2 * reader.other_n
     ):
         yield (

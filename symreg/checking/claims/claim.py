@@ -18,6 +18,7 @@ from symreg.checking.values.keys import STRENGTH, Column, Key, Ref, label, linea
 from symreg.checking.values.ledger import CLEAN, could_be
 from symreg.checking.values.trees import (
     estimates_in,
+    free_columns,
     is_numeric,
     is_objective,
     minus,
@@ -30,6 +31,7 @@ from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Statement
 from symreg.reading.tree import Apply, Name, Node, Number, arguments, bare, is_op, lone, numbers, signed
 
+_INTERPRETED = re.compile(r"\W*(?:would|means?|indicates?|implies|signifies|corresponds|represents|when|if)\b")
 _TOPS = {"mse": "sse", "s": "sse", "t": "estimate", "f": "msr"}
 
 
@@ -42,6 +44,7 @@ class Claim:
         self.strict &= not vocabulary.QUALIFIED.search(statement.lead) or bool(
             re.search(r"(?i)predicted\W*$", statement.lead)
         )
+        self.strict &= not (lone(statement.trees[-1]) in (0, 1, -1) and _INTERPRETED.match(statement.trail))
         binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
         binder.divisor = next(
             iter(re.findall(r"\b(sample|population) (?:[a-z]+ ){0,2}\W*$", statement.lead[-50:].lower())), ""
@@ -57,14 +60,16 @@ class Claim:
             if link.untagged is not None:
                 yield self.binder.bind(link.untagged), link.untagged, ""
             if sum(1 for _ in link.tree.walk()) < 400:
-                yield from ((self.binder.bind(r.tree), r.tree, r.repair) for r in readings(link.tree))
+                for reading in readings(link.tree):
+                    if "after Σ" not in reading.repair or not _lacks_its_n(link.tree, self.binder):
+                        yield self.binder.bind(reading.tree), reading.tree, reading.repair
 
         tree = (
             _without_unit(link.tree, self.binder) if link is self.statement.links[-1] and link.relation else link.tree
         )
         self.binder.whole = tree
         self.binder.inside = link is not self.statement.links[0]
-        return Side(self.binder.bind(tree), tree, link.relation, others)
+        return Side(_without_inverses(self.binder.bind(tree)), tree, link.relation, others)
 
     def _reread_head(self) -> None:
         """Σ(x − x̄)2 on the left of a chain has lost its superscript."""
@@ -162,7 +167,7 @@ class Claim:
         return (
             renamed
             or (worked_out and key in scope.confirmed)
-            or (scope.special and key.model is not None and not scope.world.size)
+            or (scope.special and (key.model is not None or len(sides) == 1) and not scope.world.size)
         )
 
     def _starts_as_its_formula(self, target: Node, sides: Sequence[Side]) -> bool:
@@ -260,6 +265,19 @@ def set_strength(strength: Fraction, scope: Scope) -> None:
         )
 
 
+def _lacks_its_n(tree: Node, binder: Binder) -> bool:
+    """Σxy − x̄ȳ would be right as Σ(xy − x̄ȳ), but it makes sense as it stands and is the commonest of mistakes."""
+    of_products = any(is_op(node, "sum") and not isinstance(arguments(node, "sum")[0], Name) for node in tree.walk())
+    bound = binder.bind(tree)
+    return of_products and not free_columns(bound) and not estimates_in(bound)
+
+
+def _without_inverses(tree: Node) -> Node:
+    """ln A, where A is e to the intercept, is the intercept."""
+    inner = bare(arguments(tree, "ln")[0])
+    return arguments(inner, "exp")[0] if is_op(tree, "ln") and is_op(inner, "exp") else tree
+
+
 def _has_matrices(tree: Node) -> bool:
     for node in tree.walk():
         primed = is_op(node, "transpose") and re.fullmatch(r"[A-WZfg]ᵀ+", spell(node)) and spell(node)[0] not in "AH"
@@ -290,7 +308,7 @@ def _without_unit(tree: Node, binder: Binder) -> Node:
         if not isinstance(bound, Column) and not (
             isinstance(bound, Ref)
             and bound.key.kind in ("estimate", "sum", "scatter", "mean")
-            and bound.key.at is not None
+            and (len(rest) == 1 or any(isinstance(binder.bind(part), Column) for part in rest))
             and getattr(rest[0], "base", "") != "m"
         ):
             return first if sign > 0 else Apply(tree.start, first.end, "neg", (first,))

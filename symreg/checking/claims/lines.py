@@ -9,7 +9,7 @@ from symreg.checking.names.models import log_model, variable, with_log_columns
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.arithmetic import Undecided
-from symreg.checking.values.keys import Model, Term, coefficient, in_order, label
+from symreg.checking.values.keys import Key, Model, Term, coefficient, in_order, label
 from symreg.checking.values.trees import collect, exact, factors_of, over, plus, ref, unknown_names
 from symreg.reading.tree import Apply, Node, Number, apply, bare, is_op, lone, signed
 
@@ -31,8 +31,11 @@ def coefficients(left: Node, right: Node, response: str, scope: Scope) -> dict[T
     return found if lone(scale) == 1 else {term: over(part, scale) for term, part in found.items()}
 
 
-def judge_line(head: Node, sides: Sequence[Side], response: str, scope: Scope, sure: bool) -> Outcome | None:
-    """`sure` says that the words call it the fitted line. None if the sides are not a polynomial or a known curve."""
+def judge_line(head: Node, sides: Sequence[Side], response: str, scope: Scope, sure: bool, asserted: bool) -> Outcome | None:
+    """None if the sides are not a polynomial or a known curve.
+
+    `sure` says that the words call it the fitted line; one that is not `asserted` is only supposed or tried.
+    """
     chains: dict[Term, list[Side]] = {}
     targets: dict[Term, Node] = {}
     model = None
@@ -54,9 +57,13 @@ def judge_line(head: Node, sides: Sequence[Side], response: str, scope: Scope, s
         return None
     outcome = _judged(model, chains, targets, scope, True)
     failures = outcome.count(Verdict.SLIP)
-    if failures >= len(model.terms) and not sure:
+    # Without data, which of a and b is the slope was a guess, and the equation may be the first to tell.
+    sure &= bool(scope.world.size) or scope.spelled.get(coefficient(model, ())) not in ("a", "b")
+    # Fewer predictors than the model has: the others may be held at a value, as for the groups of a dummy.
+    asserted &= not set(model.predictors) < set(scope.model.predictors)
+    if (failures >= len(model.terms) and not sure) or (failures and not asserted):
         outcome = _judged(model, chains, targets, scope, False)
-    elif not failures or sure or failures < len(model.terms):
+    else:
         outcome.effects.append(lambda: _keep(model, chains, scope))
     return outcome
 
@@ -106,9 +113,9 @@ def _model_for(response: str, terms: tuple[Term, ...], scope: Scope) -> Model:
     return Model(response, in_order((*terms, ())), logistic=scope.model.logistic, weights=scope.model.weights)
 
 
-def _is_zero(key: object, scope: Scope) -> bool:
+def _is_zero(key: Key, scope: Scope) -> bool:
     try:
-        return bool(scope.world.value(key) == 0)  # type: ignore[arg-type]
+        return bool(scope.world.value(key) == 0)
     except Undecided:
         return False
 

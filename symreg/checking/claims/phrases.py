@@ -115,5 +115,5 @@ def _name(target: Node, words: str) -> str:
     return (
         label(target.key)
         if isinstance(target, Ref)
-        else re.sub(r"^(?:the|a|an|of|and|is) ", "", " ".join(words.split()[-3:]))
+        else re.sub(r"^(?:.* )?(?:the|a|an|and|is) |^of ", "", " ".join(words.split()[-3:]))
     )

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from symreg.checking.findings import Verdict
 from symreg.checking.judging import blame
+from symreg.checking.judging.scalars import judge_value
 from symreg.checking.names import senses, vocabulary
 from symreg.checking.names.binding import Binder
-from symreg.checking.outcome import Outcome
+from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.arithmetic import Undecided, rounds, same
 from symreg.checking.values.keys import N, linear
@@ -27,6 +28,8 @@ _REFERENCE = re.compile(
 _COUNTS = re.compile(
     r"\b([kp])\W{1,3}(?:is |be )?(?:the )?(?:number|count) of (?:(param|coeff)|indep|predict|explan|regressor|feature)"
 )
+_NESTED = re.compile(r"(?i)\b(?:reduced|(?:un)?restricted|nested) model")
+_LETTERED = re.compile(r"\b([Ss]lope|[Ii]ntercept)(?: \(?([abcm])\)?(?= is\b| ?=)| is ([abcm]) ?=)")
 _STATED = re.compile(r"(?:(?<!\d):|[=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
@@ -60,6 +63,10 @@ def read_settings(passage: Passage, scope: Scope) -> None:
         scope.world.give(N, Fraction(size[1]))
     if scope.page.iterative and (rate := vocabulary.RATE.search(text)):
         scope.rate = Fraction(rate[1])
+    scope.special |= bool(_NESTED.search(text))
+    for lettered in _LETTERED.finditer(text) if scope.model.is_line and () in scope.model.terms else ():
+        term = scope.model.terms[lettered[1].lower() != "intercept"]
+        scope.letters.setdefault(lettered[2] or lettered[3], (scope.model._replace(penalty=None), term))
     if counted := _COUNTS.search(text):
         scope.names[counted[1]] = senses.trees_for("parameters" if counted[2] else "predictors", scope)[0]
     scope.mentioned.extend(
@@ -121,9 +128,6 @@ def _usual_value(number: Number, scope: Scope) -> tuple[str, Fraction] | None:
 
 def _prediction(tree: Node, number: Number, scope: Scope) -> Outcome:
     """A prediction given only in words, at one of the values of x that the page has named."""
-    from symreg.checking.judging.scalars import judge_value
-    from symreg.checking.outcome import Side
-
     for point in list(senses.points(scope))[:8]:
         target = senses.prediction(scope.model, point, scope)
         if scope.world.knows(target):

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from symreg.checking.claims.claim import Claim
 
 
+_TRIED = re.compile(r"(?i)\b(?:try|trial|guess\w*|by eye|candidate|arbitrary|another|other line)\b")
 _LINE_WORDS = re.compile(r"(?i)regress|fit|line|equation|least|model|trend|gerade|recta")
 
 
@@ -95,6 +96,7 @@ def judge_over_the_rows(claim: "Claim") -> Outcome:
             next(iter(free_columns(left))),
             scope,
             sure and any(key.kind == "estimate" for key in scope.claimed),
+            claim.strict and not _TRIED.search(claim.statement.lead[-60:] + claim.statement.trail[:40]),
         )
         if line is not None:
             return line

@@ -114,8 +114,8 @@ class Chain:
         ):
             condition = condition or proofs.is_always(self.target, side.tree, self.scope)
         if (condition or not is_numeric(side.tree)) and self.target is not None and not unknown_names(side.tree):
-            if (judged := judge_formula(self, side)) is not None or not self.world.knows(side.tree):
-                return judged if judged and judged is not self else None  # type: ignore[return-value,comparison-overlap]
+            if (judged := judge_formula(self, side)) or not self.world.knows(side.tree):
+                return judged if isinstance(judged, Written) else None
         if self.true is None:
             return self._first(side, following)
         link = Written(side.tree, side.relation, self.appraiser)
@@ -333,7 +333,7 @@ class Chain:
             slip = Slip(link, should, self.target, worked[0].tree if worked else None, self.scope)
             self.outcome.causes[finding] = lambda: likely_cause(slip)
         if not worked and not self.label.startswith("entry") and " in row " not in self.label:
-            self.outcome.misfits[finding] = _gap(link.value, self.true), not link.number
+            self.outcome.misfits[finding] = _gap(link.value, self.true), not _is_a_result(link)
         self.outcome.misfit |= not worked
         self.outcome.entries += [
             Entry(o.value, o.value, self.true, o.origins, self.label, written=False) for o in meant[:4]
@@ -359,11 +359,7 @@ class Chain:
 
     def _remember(self, last: Written, head: str) -> None:
         entries, true = self.outcome.entries, self.true
-        if (
-            last.number
-            or lone(last.tree) is not None
-            or (is_numeric(last.tree) and len(numbers(last.tree)) == 2 and is_op(signed(last.tree)[1], "div", "frac"))
-        ):
+        if _is_a_result(last):
             entries.append(
                 Entry(
                     last.value,
@@ -380,6 +376,12 @@ class Chain:
             ]
         if last.number is None and (is_numeric(last.tree) or self.target is None):
             self.outcome.unfinished = Unfinished(head, self.target, self.label, last, true, self.origins)
+
+
+def _is_a_result(link: Written) -> bool:
+    """One number or a plain fraction, as opposed to working."""
+    ratio = is_numeric(link.tree) and len(numbers(link.tree)) == 2 and is_op(signed(link.tree)[1], "div", "frac")
+    return bool(link.number) or lone(link.tree) is not None or ratio
 
 
 def _gap(a: Value, b: Value) -> Fraction:

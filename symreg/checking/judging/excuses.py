@@ -59,13 +59,9 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
         return "too many of its numbers are rounded to try every choice"
     if number and number.decimal and closest < number.unit and number.significant > 1:
         return "only its last digit is off, which rounding that is not shown could explain"
-    if (
-        before
-        and not number
-        and literals
-        and isinstance(before.value, Fraction)
-        and before.number
-        and literals[0].value == abs(before.value)
+    so_far = before.value if before and before.number else None if before else chain.true
+    if not number and literals and isinstance(so_far, Fraction) and literals[0].value == abs(so_far) and (
+        before or (len(literals) == 2 and literals[0].significant > 1)
     ):
         return "its = sign seems to mean “then”, and not “equals”"
     if (
@@ -77,9 +73,9 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
     if (
         not number
         and any(n.value == 100 for n in literals)
-        and link.match([Option(o.value * 100) for o in options if isinstance(o.value, Fraction)])
+        and abs(link.value - chain.true * 100) <= abs(chain.true)
     ):
-        return ""
+        return "it seems to be the same value as a percentage"
     if before is None and blame.suspects(link, chain.scope) and (not number or number.significant > 2):
         return "it uses a number from a line whose meaning is not clear"
     if before is None and not number and closest <= link.all_digits():
@@ -92,8 +88,7 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
         and number
         and number.decimal
         and from_a_fit
-        and chain.true.denominator > 100
-        and closest * 400 <= abs(link.value)
+        and closest * (400 if chain.true.denominator > 100 else 4000) <= abs(link.value)
     ):
         return f"it is close to {brief(chain.true)}, and rounding that is not shown could explain the rest"
     return ""

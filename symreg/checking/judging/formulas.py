@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from symreg.checking.judging.chain import Chain
 
 
-def judge_formula(chain: "Chain", side: Side) -> "Written | Chain | None":
-    """Judge a link as a formula. None if it is not an identity and should be judged by its value instead."""
+def judge_formula(chain: "Chain", side: Side) -> Written | bool:
+    """The link if it has a value, and True if it has none. False if it is no identity and is left to its value."""
     assert chain.target is not None
     try:
         holds = proofs.identity(chain.target, side.tree, chain.scope, chain.free)
@@ -27,7 +27,7 @@ def judge_formula(chain: "Chain", side: Side) -> "Written | Chain | None":
         raise
     except Undecided:
         if chain.world.knows(side.tree) and chain.true is not None:
-            return None
+            return False
         raise
     for tree, raw, repair in () if holds else side.others():
         try:
@@ -47,12 +47,12 @@ def judge_formula(chain: "Chain", side: Side) -> "Written | Chain | None":
         if foreign := _foreign_columns(chain, side.tree):
             raise Undecided(f"{min(foreign)} is not a variable of the model")
         if valued and (substituted or same(chain.world.evaluate(side.tree), chain.true)):
-            return None
+            return False
         if (substituted and not chain.free) or bool(free_columns(side.tree)) != bool(free_columns(chain.target)):
             raise Undecided("it mixes symbols with values that the page does not give")
         if _is_assumption(chain, side.tree):
             chain.outcome.effects.append(lambda: setattr(chain.scope, "special", True))
-            return chain
+            return True
         chain.strict &= not chain.scope.special or chain.free
         refute(chain, side, "")
     elif holds.proved or valued:
@@ -70,7 +70,7 @@ def judge_formula(chain: "Chain", side: Side) -> "Written | Chain | None":
     if key := holds and isinstance(chain.target, Ref) and chain.target.key:
         chain.outcome.effects.append(lambda: chain.scope.formulas.update({key: side.tree}))
     if not chain.world.knows(side.tree):
-        return chain
+        return True
     link = Written(side.tree, side.relation, chain.appraiser)
     chain.advance(link, sound=holds is not None)
     return link

@@ -9,6 +9,7 @@ from symreg.checking.judging.chain import Chain
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.keys import Key, Ref
+from symreg.checking.values.ledger import Entry
 from symreg.checking.values.trees import estimates_in
 from symreg.reading.tree import Node, Number, lone, signed
 
@@ -83,8 +84,6 @@ def keep_result(outcome: Outcome, chain: Chain, key: Key | None, written: Fracti
 
 
 def _given(key: Key, value: Fraction, tree: Node, scope: Scope) -> Outcome:
-    from symreg.checking.values.ledger import Entry
-
     outcome = Outcome(scope, assumed=True)
     scope.world.give(key, value)
     outcome.entries.append(Entry(value, value, value, label=str(Ref(0, 0, key))))

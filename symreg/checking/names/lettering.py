@@ -46,7 +46,9 @@ def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
         term = model.terms[j]
     else:
         return _unexplained(name, scope), False
-    keys = [coefficient(each, term) for each in _penalties(model, name.subscript, scope)]
+    keys = [coefficient(each, term) for each in penalised_models(model, name.subscript, scope)]
+    if not term and scope.model.penalty and coefficient(scope.model, scope.model.terms[-1]) in scope.claimed:
+        keys = [key for key in keys if key.model == scope.model] or keys  # an intercept goes with the slope before it
     if (
         model.is_line
         and {model.response, *model.predictors} == {"x", "y"}
@@ -94,7 +96,7 @@ def _unexplained(name: Name, scope: Scope) -> list[Key]:
         coefficient(each, term)
         for _, term in ranked
         if term not in taken
-        for each in _penalties(model, name.subscript, scope)
+        for each in penalised_models(model, name.subscript, scope)
     ]
     keys += [key for _, term in ranked if term not in taken for key in _coded(model, term, scope)]
     if name.text == "m":  # also the number of examples
@@ -102,7 +104,7 @@ def _unexplained(name: Name, scope: Scope) -> list[Key]:
     return keys
 
 
-def _penalties(model: Model, qualifier: str, scope: Scope) -> list[Model]:
+def penalised_models(model: Model, qualifier: str, scope: Scope) -> list[Model]:
     """On a page about penalties a letter may be the penalised estimate or the plain one, until a word says which."""
     model = model if scope.states else model._replace(penalty=None)
     if not scope.page.penalised or _UNPENALISED.search(qualifier) or scope.states:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from symreg.checking.names import vocabulary
+from symreg.checking.names.lettering import penalised_models
 from symreg.checking.scope import Scope
 from symreg.checking.values.arithmetic import Undecided
 from symreg.checking.values.keys import DATA_KINDS, Column, Key, Model, N, coefficient, linear, statistic
@@ -68,7 +69,9 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
             y, x = ("y", "x") if sense == "y_on_x" else ("x", "y")
             return [ref(coefficient(linear(y, x), (x,)))]
         case "slope" | "intercept":
-            return [ref(key) for key in estimates if bool(key.at) == (sense == "slope")]
+            named = [key for key in estimates if bool(key.at) == (sense == "slope")]
+            others = penalised_models(scope.model, "", scope) if scope.page.penalised and scope.strength else []
+            return [*map(ref, named), *(ref(key._replace(model=model)) for key in named for model in others)]
         case "std_error" | "variance":
             return [ref(key._replace(kind=sense)) for key in estimates]
         case "t":
