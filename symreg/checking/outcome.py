@@ -88,7 +88,8 @@ class Outcome:
         exact = Fraction(true) if isinstance(true, Fraction) else None
         text = spell(written or at)
         finding = Finding(
-            source.span(at.start, at.end), verdict, sentence(message), label, text if len(text) < 200 else text[:199] + "…",
+            source.span(at.start, at.end), verdict, sentence(message), label,
+            text if len(text) < 200 else text[:199] + "…",
             exact, not isinstance(true, Inexact), cause, spans,
         )  # fmt: skip
         self.findings.append(finding)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from symreg.checking.claims.iteration import judge_update
 from symreg.checking.findings import Verdict
@@ -147,7 +148,7 @@ class Claim:
         )
 
     def _names_another(self, key: Key, sides: Sequence[Side], outcome: Outcome) -> bool:
-        """A quantity that is settled, worked out anew to another value or under another letter, is likelier another one."""
+        """A settled quantity that is worked out anew, to another value or under another letter, is likelier another."""
         scope, letter = self.scope, self.head[:1]
         worked_out = len(sides) > 1 and lone(sides[-1].tree) is not None
         if not outcome.misfit:
@@ -285,7 +286,7 @@ def _has_matrices(tree: Node) -> bool:
             return True
         if isinstance(node, Apply) and node.op == "beside":
             names = [part.base for part in node.args if isinstance(part, Name) and not part.subscript]
-            if any(a == "X" and b in "βθw" for a, b in zip(names, names[1:], strict=False)):
+            if any(a == "X" and b in "βθw" for a, b in pairwise(names)):
                 return True
     return False
 

@@ -35,8 +35,7 @@ def _by_kind(claim: "Claim") -> Outcome:
     scope, sides = claim.scope, claim.sides
     named = named_in_words(claim.statement, sides, claim.binder)
     if named is not None:
-        target, name, sides = named
-        return claim.value(target, name, sides)
+        return claim.value(*named)
     if any(is_op(node, "pm") for side in sides for node in side.tree.walk()) or is_interval(claim):
         return judge_interval(claim)
     if len(sides) < 2:
@@ -67,9 +66,9 @@ def _by_kind(claim: "Claim") -> Outcome:
         return judge_definition(claim)
     if any(free_columns(side.tree) for side in sides if side is head or not unknown_names(side.tree)):
         return judge_over_the_rows(claim)
-    if claim.binder.matrices or is_op(bare(rest[-1].tree), "tuple"):
-        if (entrywise := judge_matrices(claim)) is not None:
-            return entrywise
+    has_entries = claim.binder.matrices or is_op(bare(rest[-1].tree), "tuple")
+    if has_entries and (entrywise := judge_matrices(claim)) is not None:
+        return entrywise
     if is_equation(claim):
         return judge_equations(claim)
     if lone(head.tree) == 0 and estimates_in(rest[0].tree):

@@ -153,7 +153,7 @@ def _line_in_other_words(claim: "Claim", name: Name) -> Outcome | None:
     found = collect(tree, variable)
     if not found or () not in found or not all(lone(part) is not None for part in found.values()):
         return None
-    outcome = judge_line(column("y"), [replace(claim.sides[-1], tree=tree)], "y", claim.scope, False)
+    outcome = judge_line(column("y"), [replace(claim.sides[-1], tree=tree)], "y", claim.scope, False, claim.strict)
     if outcome and not outcome.count(Verdict.UNCHECKED):
         outcome.effects.append(
             lambda: claim.scope.aliases.update({name.base.lower(): "y", **{w.base.lower(): "x" for w in words}})

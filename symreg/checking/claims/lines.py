@@ -31,7 +31,9 @@ def coefficients(left: Node, right: Node, response: str, scope: Scope) -> dict[T
     return found if lone(scale) == 1 else {term: over(part, scale) for term, part in found.items()}
 
 
-def judge_line(head: Node, sides: Sequence[Side], response: str, scope: Scope, sure: bool, asserted: bool) -> Outcome | None:
+def judge_line(
+    head: Node, sides: Sequence[Side], response: str, scope: Scope, sure: bool, asserted: bool
+) -> Outcome | None:
     """None if the sides are not a polynomial or a known curve.
 
     `sure` says that the words call it the fitted line; one that is not `asserted` is only supposed or tried.

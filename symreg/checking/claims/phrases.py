@@ -15,9 +15,12 @@ from symreg.reading.statements import Statement
 from symreg.reading.tree import Name, Node, bare, is_op, lone
 
 _JOINING = re.compile(
-    r"(?:\s*\([^()]{0,30}\))?(?: (?:here|value|coefficient|estimate|of the (?:regression |fitted |best.fit )?line|for this data))?"
-    r"\s*(?P<verb>:|=|≈|\bis\b|\bwas\b|\bequals\b|\bof\b|\bto be\b|\bcomes (?:to|out (?:at|as))\b|\bworks out (?:to|at|as)\b|\bnear\b)"
-    r"(?: (?:equal to|about|approximately|approx\.?|roughly|around|therefore|thus|then|just|exactly|close to))*:?\s*[$€£]?$"
+    r"(?:\s*\([^()]{0,30}\))?(?: (?:here|value|coefficient|estimate"
+    r"|of the (?:regression |fitted |best.fit )?line|for this data))?"
+    r"\s*(?P<verb>:|=|≈|\bis\b|\bwas\b|\bequals\b|\bof\b|\bto be\b"
+    r"|\bcomes (?:to|out (?:at|as))\b|\bworks out (?:to|at|as)\b|\bnear\b)"
+    r"(?: (?:equal to|about|approximately|approx\.?|roughly|around"
+    r"|therefore|thus|then|just|exactly|close to))*:?\s*[$€£]?$"
 )
 _EXPLAINS = re.compile(r"\W*of (?:the |all )?(?:total |observed )?(?:varia|spread|movement)")
 
@@ -44,7 +47,8 @@ def named_in_words(
     if len(sides) > 1 and (free := free_columns(sides[0].tree)) and not free_columns(sides[-1].tree):
         words = re.split(r"[.;:,]\s", lead)[-1][-60:] + " " + statement.remark.lower()
         aggregate = re.search(
-            r"\b(?:(sum|total)|mean|average|avg)\b(?: (?:of|all|the|value|values|\w+s?|and|<\w+>))*\s*\(?\s*(?:\w+ ?)?$",
+            r"\b(?:(sum|total)|mean|average|avg)\b"
+            r"(?: (?:of|all|the|value|values|\w+s?|and|<\w+>))*\s*\(?\s*(?:\w+ ?)?$",
             words,
         )
         asks_for_y = estimates_in(sides[0].tree) and free != set(scope.model.predictors) | {scope.model.response}
@@ -79,13 +83,13 @@ def named_in_words(
     ):
         own = in_lower_case(statement.lead + spell(head), scope)
         for words in (own, lead.rstrip(" (:"), statement.remark.lower()) if not free_columns(sides[0].tree) else (own,):
-            if (words is own or len(head.base) < 3) and (found := _target(words, binder)) is not None:  # type: ignore[attr-defined]
-                if not unknown_names(sides[-1].tree) or is_numeric(sides[-1].tree):
-                    return found, _name(found, words), sides[1:]
+            found = _target(words, binder) if words is own or len(getattr(head, "base", "")) < 3 else None
+            if found is not None and (not unknown_names(sides[-1].tree) or is_numeric(sides[-1].tree)):
+                return found, _name(found, words), sides[1:]
         return None
-    if len(sides) > 1 and unknown_names(sides[0].tree) and lead.rstrip().endswith(":") and is_numeric(sides[-1].tree):
-        if (found := _target(lead.rstrip(": "), binder)) is not None:
-            return found, _name(found, lead.rstrip(": ")), sides[1:]
+    titled = len(sides) > 1 and unknown_names(sides[0].tree) and lead.rstrip().endswith(":")
+    if titled and is_numeric(sides[-1].tree) and (found := _target(lead.rstrip(": "), binder)) is not None:
+        return found, _name(found, lead.rstrip(": ")), sides[1:]
     if (is_numeric(sides[0].tree) or sides[0].relation) and not is_op(bare(sides[-1].tree), "tuple"):
         joined = _JOINING.search(lead + sides[0].relation)
         if joined and (found := _target(lead[: joined.start()], binder)) is not None:

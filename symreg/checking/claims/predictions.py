@@ -14,6 +14,7 @@ from symreg.checking.names.models import (
     response_of,
 )
 from symreg.checking.outcome import Outcome, Side
+from symreg.checking.values.keys import Model
 from symreg.checking.values.trees import (
     components,
     estimates_in,
@@ -109,18 +110,16 @@ def _recently_mentioned(claim: "Claim") -> bool:
     )
 
 
-def _points(claim: "Claim", model: object, written: list[Fraction], head: Side) -> Iterator[tuple[Node, str]]:
+def _points(claim: "Claim", model: Model, written: list[Fraction], head: Side) -> Iterator[tuple[Node, str]]:
     scope = claim.scope
-    seen = set()
+    seen: set[object] = set()
     if not free_columns(head.tree) and estimates_in(head.tree):  # ŷ₇
         yield head.tree, spell(head.raw)
-    for point in senses.points(scope, written, model):  # type: ignore[arg-type]
+    for point in senses.points(scope, written, model):
         if (at := tuple(point.items())) not in seen and len(seen) < 60:
             seen.add(at)
-            tree = senses.prediction(model, point, scope, -1)  # type: ignore[arg-type]
-            linear = (
-                scope.model.logistic and isinstance(bare(head.raw), Name) and bare(head.raw).base in ("z", "η", "logit")
-            )  # type: ignore[attr-defined]
+            tree = senses.prediction(model, point, scope, -1)
+            linear = scope.model.logistic and getattr(bare(head.raw), "base", "") in ("z", "η", "logit")
             tree = tree.args[0] if linear and isinstance(tree, Apply) else tree
             place = ", ".join(f"{name} = {brief(value)}" for name, value in point.items())
             yield (
@@ -142,9 +141,9 @@ def is_interval(claim: "Claim") -> bool:
     words = claim.statement.lead[-90:] + " " + spell(claim.statement.trees[0]) + claim.statement.trail[:40]
     return pair and bool(
         re.search(r"(?i:interval|confiden|limits)|\b[CP]\.?I\b|\b[CP]I_", words)
-        or last.detail == "interval"
+        or getattr(last, "detail", "") == "interval"
         or claim.sides[-1].relation == "∈"
-    )  # type: ignore[attr-defined]
+    )
 
 
 def judge_interval(claim: "Claim") -> Outcome:
@@ -154,9 +153,15 @@ def judge_interval(claim: "Claim") -> Outcome:
         for side in claim.sides
         if (parts := components(side.tree, scope.world)) and len(parts[0]) == 2 and not unknown_names(side.tree)
     ]
-    if not sides or not numbers(sides[-1].tree) or not scope.world.knows(components(sides[-1].tree, scope.world)[0][0]):  # type: ignore[index]
+    ends = components(sides[-1].tree, scope.world) if sides and numbers(sides[-1].tree) else None
+    if not ends or not scope.world.knows(ends[0][0]):
         return Outcome(scope)
-    options = [parts for parts in senses.intervals(scope) if all(map(scope.world.knows, parts[:3]))]
+    options = [each for each in senses.intervals(scope) if all(map(scope.world.knows, each[:3]))]
+    words = claim.statement.lead[-60:] + " " + spell(claim.statement.trees[0])
+    if re.search(r"(?i:prediction interval)|\bP\.?I\b", words) and not re.search(
+        r"(?i:confiden|mean)|\bC\.?I\b", words
+    ):
+        options = [each for each in options if "mean response" not in each[3]]
     sides = [
         side
         for side in sides
@@ -164,8 +169,12 @@ def judge_interval(claim: "Claim") -> Outcome:
     ]
     if not options:
         return judge_entries(None, ["lower limit", "upper limit"], sides, scope)
-    *parts, name = options[claim.binder.pick("interval", len(options))]
+    centre, multiplier, error, name = options[claim.binder.pick("interval", len(options))]
     claim.binder.unsure = True
     return judge_entries(
-        senses.interval_ends(*parts), [f"lower {name}", f"upper {name}"], sides, scope, strict=claim.strict
-    )  # type: ignore[arg-type]
+        senses.interval_ends(centre, multiplier, error),
+        [f"lower {name}", f"upper {name}"],
+        sides,
+        scope,
+        strict=claim.strict,
+    )

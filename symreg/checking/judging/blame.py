@@ -11,7 +11,8 @@ from symreg.checking.values.matching import Written
 from symreg.checking.values.worth import Option
 from symreg.reading.tree import Node, Number, numbers, rewrite
 
-_NAMED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y", "sxx", "sxy", "syy", "sse", "ssr", "mse", "s",
+_NAMED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y", "sxx", "sxy", "syy",
+          "sse", "ssr", "mse", "s",
           "var_x", "var_y", "covariance", "sd_x", "sd_y", "r", "r_squared", "se_slope", "t_slope", "f")  # fmt: skip
 
 

@@ -16,7 +16,8 @@ from symreg.checking.wording import brief, the
 from symreg.reading.spell import spell
 from symreg.reading.tree import Apply, Node, Number, apply, bare, is_op, numbers, signed
 
-_CONFUSED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y", "sxx", "sxy", "syy", "slope", "intercept",
+_CONFUSED = ("sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy", "mean_x", "mean_y", "sxx", "sxy", "syy",
+             "slope", "intercept",
              "r", "r_squared", "sse", "ssr", "mse", "s", "se_slope", "se_intercept")  # fmt: skip
 
 
@@ -149,9 +150,9 @@ def _divisor(slip: Slip) -> Iterator[Cause]:
 
 def _root(slip: Slip) -> Iterator[Cause]:
     rooted = slip.before is not None and any(is_op(factor, "sqrt") for factor in factors_of(slip.before))
-    if rooted or (slip.key and slip.key.kind in ("s", "rmse", "sd", "population_sd", "std_error", "r")):
-        if slip.is_(slip.expected**2):
-            yield Cause("root forgotten", "the square root is not taken")
+    rooted |= slip.key is not None and slip.key.kind in ("s", "rmse", "sd", "population_sd", "std_error", "r")
+    if rooted and slip.is_(slip.expected**2):
+        yield Cause("root forgotten", "the square root is not taken")
     if slip.key and slip.key.kind == "r_squared" and slip.is_(operate("sqrt", [slip.expected])):
         yield Cause("square forgotten", "r is not squared")
 
@@ -171,12 +172,12 @@ def _one_change(slip: Slip) -> Iterator[Cause]:
     if slip.before is not None or slip.number or len(literals) > 14:
         return
     seen, usual = slip.link.appraiser.seen, list(usual_values(slip.scope))
-    true = {number: exact(seen[number].true.value) for number in literals if number in seen}
+    true: dict[Node, Node] = {number: exact(seen[number].true.value) for number in literals if number in seen}
 
     def mends(part: Node, other: Node) -> bool:
         try:
             changed = _replaced(slip.written, {**true, part: _replaced(other, true)})
-            return abs(slip.world.evaluate(changed) - slip.expected) * 10**9 <= abs(slip.expected)
+            return bool(abs(slip.world.evaluate(changed) - slip.expected) * 10**9 <= abs(slip.expected))
         except Undecided:
             return False
 

@@ -113,9 +113,9 @@ class Chain:
             and lone(side.tree) is not None
         ):
             condition = condition or proofs.is_always(self.target, side.tree, self.scope)
-        if (condition or not is_numeric(side.tree)) and self.target is not None and not unknown_names(side.tree):
-            if (judged := judge_formula(self, side)) or not self.world.knows(side.tree):
-                return judged if isinstance(judged, Written) else None
+        formula = (condition or not is_numeric(side.tree)) and self.target is not None and not unknown_names(side.tree)
+        if formula and ((judged := judge_formula(self, side)) or not self.world.knows(side.tree)):
+            return judged if isinstance(judged, Written) else None
         if self.true is None:
             return self._first(side, following)
         link = Written(side.tree, side.relation, self.appraiser)
@@ -215,7 +215,16 @@ class Chain:
             # A wrong value that happens to round to the truth is passed, but what is computed from it is still carried.
             stated = self.scope.ledger.standing_for(self.true)
             behind = self.origins or CLEAN.union(*(e.origins for e in stated[:1] if e.value == link.value))
+            if link.number and link.number.significant == 1 and not link.number.decimal and not self.before:
+                # One digit says less than an exact match with the author's wrong values, and r = 1 is not a rounding.
+                if exact := next((o for o in self.expected if o.origins and same(o.value, link.value)), None):
+                    return self.follows(exact)
+                if self.label in ("r", "R²") and link.relation != "≈" and _gap(link.value, self.true) * 40 > 1:
+                    return Ruling(Verdict.UNCHECKED, reason=f"{self.label} is {shown(self.true)}, and not exactly that")
             return Ruling(Verdict.ROUNDED, behind, source=self.true)
+        for entry in self.scope.ledger.standing_for(self.true)[:1] if link.number and not self.before else ():
+            if entry.origins and entry.written and entry.value == link.value:  # a wrong value is simply repeated
+                return self.follows(Option(entry.unrounded, entry.origins))
         worked = [before for before in self.before if is_numeric(before.tree)]
         prior = [
             Option(

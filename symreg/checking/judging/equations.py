@@ -49,7 +49,7 @@ def linear_form(difference: Node, world: World, origins: Origins = CLEAN, symbol
 
 
 def _points(equations: Sequence[Equation], world: World) -> Iterator[tuple[Point, Origins]]:
-    """The solution of each few of the author's latest equations; unknowns that they leave open take their true values."""
+    """The solution of each few of the author's latest equations; unknowns left open take their true values."""
     recent = equations[: -_LOOK_BACK - 1 : -1]
     unknowns = list(dict.fromkeys(key for equation in recent for key in equation.weights))
     if not all(world.knows(Ref(0, 0, key)) for key in unknowns):
@@ -109,9 +109,8 @@ def wrong_before(left: Node, right: Node, scope: Scope, free: bool, misshapen: b
         if origins and agree(at_point(left, point), at_point(right, point), probe):
             return origins
     for target, formula, origins in reversed(scope.wrong_formulas[-6:]):
-        if isinstance(target, Ref) or not estimates_in(target):
-            if _holds_with(left, right, target, formula, probe):
-                return origins
+        if (isinstance(target, Ref) or not estimates_in(target)) and _holds_with(left, right, target, formula, probe):
+            return origins
     return CLEAN
 
 

@@ -60,8 +60,12 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
     if number and number.decimal and closest < number.unit and number.significant > 1:
         return "only its last digit is off, which rounding that is not shown could explain"
     so_far = before.value if before and before.number else None if before else chain.true
-    if not number and literals and isinstance(so_far, Fraction) and literals[0].value == abs(so_far) and (
-        before or (len(literals) == 2 and literals[0].significant > 1)
+    if (
+        not number
+        and literals
+        and isinstance(so_far, Fraction)
+        and literals[0].value == abs(so_far)
+        and (before or (len(literals) == 2 and literals[0].significant > 1))
     ):
         return "its = sign seems to mean “then”, and not “equals”"
     if (
@@ -70,11 +74,7 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
         and (before is None or before.number)
     ):
         return "it seems to be the same value in other units" if before or number.value > 999 else ""
-    if (
-        not number
-        and any(n.value == 100 for n in literals)
-        and abs(link.value - chain.true * 100) <= abs(chain.true)
-    ):
+    if not number and any(n.value == 100 for n in literals) and abs(link.value - chain.true * 100) <= abs(chain.true):
         return "it seems to be the same value as a percentage"
     if before is None and blame.suspects(link, chain.scope) and (not number or number.significant > 2):
         return "it uses a number from a line whose meaning is not clear"

@@ -80,7 +80,8 @@ def _is_assumption(chain: "Chain", tree: Node) -> bool:
     """Σx² = n or XᵀX = I says something of the data, and is not offered as an identity."""
     assert chain.target is not None
     plain = all(
-        (isinstance(n, Ref) and n.key.kind in ("n", "identity")) or (isinstance(n, Number | Apply) and not is_op(n, "sum"))
+        (isinstance(n, Ref) and n.key.kind in ("n", "identity"))
+        or (isinstance(n, Number | Apply) and not is_op(n, "sum"))
         for n in tree.walk()
     )
     return (

@@ -81,7 +81,7 @@ def _agrees(symbol: Node, written: Node, scope: Scope) -> bool:
 
 
 def line_given(left: Node, right: Node, scope: Scope) -> Callable[[], None] | None:
-    """Two lines such as 3x + 2y = 26 are the regression lines: they meet at the means, and their slopes multiply to r²."""
+    """Two regression lines such as 3x + 2y = 26 meet at the means, and their slopes multiply to r²."""
     found = collect(minus(left, right), lambda node: node.name if isinstance(node, Column) else None)
     if not found or set(found) != {(), ("x",), ("y",)} or not all(map(is_numeric, found.values())) or scope.claimed:
         return None
@@ -134,7 +134,8 @@ def impossibility(world: World) -> str | None:
     known = {name: world.value(keys[name]) for name in ("sxx", "syy", "sxy") if world.knows(ref(keys[name]))}
     for name, column in (("sxx", "x"), ("syy", "y")):
         if known.get(name, 0) < 0 and world.knows(ref(N)) and statistic("sum", column, column) in world.givens:
-            return f"No real data has these sums: Σ{column}² − (Σ{column})²/n is {brief(known[name])}, and a sum of squares cannot be negative."
+            scatter = f"Σ{column}² − (Σ{column})²/n is {brief(known[name])}"
+            return f"No real data has these sums: {scatter}, and a sum of squares cannot be negative."
     if len(known) == 3 and known["sxy"] ** 2 * 1000 > known["sxx"] * known["syy"] * 1001:
         return "No real data has these sums: they make Sxy² larger than Sxx·Syy, and so r² larger than 1."
     return None

@@ -30,9 +30,7 @@ def identity(a: Node, b: Node, scope: Scope, free: bool = False) -> Holds | None
         cases = [sign for sign in (1, -1) if agree(a, b, Probe(scope.world, free=free, sign=sign))]
         if len(cases) == 1 or (cases and not _proved(a, b, scope, free)):
             proved = all(_proved(a, b, scope, free, sign=sign) for sign in cases)
-            return Holds(
-                proved, "the coefficient is " + {(1,): "positive", (-1,): "negative"}.get(tuple(cases), "not 0")
-            )
+            return Holds(proved, "the coefficient is " + {1: "positive", -1: "negative", 0: "not 0"}[sum(cases)])
     if agree(a, b, scope.probe(free)):
         return Holds(_proved(a, b, scope, free))
     for n in _sizes(a, b, scope):

@@ -86,13 +86,9 @@ class _Scalars:
                 return parts[0] ** parts[1]
             case "sum":
                 return algebra.total(parts[0])
-            case "abs" if (
-                self.sign and isinstance(bare(tree.args[0]), Ref) and bare(tree.args[0]).key.kind == "estimate"
-            ):  # type: ignore[attr-defined]
+            case "abs" if self.sign and isinstance(inner := bare(tree.args[0]), Ref) and inner.key.kind == "estimate":
                 return self.sign * parts[0]
-            case "sign" if (
-                self.sign and isinstance(bare(tree.args[0]), Ref) and bare(tree.args[0]).key.kind == "estimate"
-            ):  # type: ignore[attr-defined]
+            case "sign" if self.sign and isinstance(inner := bare(tree.args[0]), Ref) and inner.key.kind == "estimate":
                 return sympy.Integer(self.sign)
             case "sigmoid":
                 return 1 / (1 + sympy.exp(-parts[0]))

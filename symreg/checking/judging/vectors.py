@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.checking.findings import Verdict
+from symreg.checking.findings import Finding, Verdict
 from symreg.checking.judging import equations
 from symreg.checking.judging.scalars import judge_value
 from symreg.checking.outcome import Outcome, Side
@@ -83,7 +83,7 @@ def _inside(entry: Node, side: Side) -> Node:
 
 def _merge_passes(outcome: Outcome) -> None:
     """Entries that share a span, as those of a product do, need only one finding if they agree."""
-    kept = {}
+    kept: dict[object, Finding] = {}
     for finding in outcome.findings:
         kept.setdefault(
             (finding.span, finding.verdict, finding.message if finding.verdict is Verdict.SLIP else ""), finding

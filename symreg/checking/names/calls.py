@@ -59,18 +59,21 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
         return None
     inside = ",".join(g.text if isinstance(g, Name) else spell(g).replace(" ", "").replace("−", "-") for g in given)
     if (
-        name.base in "tzF"
-        and name.text not in scope.names
-        and all(isinstance(g, Number) or "α" in spell(g) or spell(g)[0] in "nd" for g in given)
+        (
+            name.base in "tzF"
+            and name.text not in scope.names
+            and all(isinstance(g, Number) or "α" in spell(g) or spell(g)[0] in "nd" for g in given)
+        )
+        and (name.subscript or len(given) > 1 or given[0].end)
+        and not (len(given) == 1 and "," in name.subscript)
     ):
-        if (name.subscript or len(given) > 1 or given[0].end) and not (len(given) == 1 and "," in name.subscript):
-            written = f"{name.subscript},{inside}"
-            if re.search(r"\.|α|%", written):
-                return binder.one_of(written, list(senses.critical_values(name.base.lower(), scope, written)))
-            if name.base != "z":
-                binder.unsure = True
-                tested = senses.trees_for(name.base.lower(), scope)
-                return binder.one_of(written, [*tested, *senses.critical_values(name.base.lower(), scope, written)])
+        written = f"{name.subscript},{inside}"
+        if re.search(r"\.|α|%", written):
+            return binder.one_of(written, list(senses.critical_values(name.base.lower(), scope, written)))
+        if name.base != "z":
+            binder.unsure = True
+            tested = senses.trees_for(name.base.lower(), scope)
+            return binder.one_of(written, [*tested, *senses.critical_values(name.base.lower(), scope, written)])
     if (
         name.text.lower() in ("mean", "avg", "average", "e")
         and name.text != "e"
@@ -100,11 +103,9 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
         spelled = ",".join(_spelled(binder, g) for g in given if isinstance(g, Name))
         if (known := binder.symbol(f"{name.base}_{spelled}")) is not None and name.base not in "mMcC":
             return known
-    if (name.base in "sS" and len(name.base) == 1) or name.base.lower() == "se":
-        if (known := binder.symbol(f"{name.base}_{inside}")) is not None and not any(
-            isinstance(g, Number) for g in given
-        ):
-            return known
+    spread = (name.base in ("s", "S") or name.base.lower() == "se") and not any(isinstance(g, Number) for g in given)
+    if spread and (known := binder.symbol(f"{name.base}_{inside}")) is not None:
+        return known
     parameters = all(isinstance(g, Name) and (g.base in "βθwλαb" or letter_of(g) in scope.letters) for g in given)
     if re.fullmatch(vocabulary.LOSS_NAMES, name.base) and (parameters or (scope.states and name.base in "JLE")):
         return binder.name(name, in_sum) if parameters else replace(name, subscript="")
@@ -152,12 +153,11 @@ def bind_derivative(binder: "Binder", tree: Apply, in_sum: bool) -> Node | None:
         and len(rest) == 1
         and is_op(rest[0], "group")
         and isinstance(bare(rest[0]), Name)
-    ):
-        if re.fullmatch(vocabulary.LOSS_NAMES + "|g", primed.base):  # Q′(θ)
-            derivative = objective(binder, primed)
-            for _ in range(primes):
-                derivative = apply("derivative", derivative, binder.letter(bare(rest[0])))  # type: ignore[arg-type]
-            return placed(derivative, tree)
+    ) and re.fullmatch(vocabulary.LOSS_NAMES + "|g", primed.base):  # Q′(θ)
+        derivative = objective(binder, primed)
+        for _ in range(primes):
+            derivative = apply("derivative", derivative, binder.letter(bare(rest[0])))  # type: ignore[arg-type]
+        return placed(derivative, tree)
     if isinstance(first, Name) and first.base == "∇" and rest:
         own = Name(0, 0, first.subscript)
         variable = binder.bind(own) if letter_of(own) in binder.scope.letters else binder.coefficients(own)

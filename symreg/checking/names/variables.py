@@ -34,13 +34,15 @@ def variable_letters(statements: Sequence[Statement], text: str) -> dict[str, st
             predictor = max(terms, key=len)[1]
             assert isinstance(predictor, Name)
             plain = not predictor.accent and predictor.subscript in ("", "i") and head.accent != "\u0304"
-            if plain and not {head.base, predictor.base} <= set("xyXY") and len({head.base, predictor.base}) == 2:
-                if head.base not in "xXzη" and not any(isinstance(n, Name) and n.accent == "\u0304" for n in names):
-                    return {
-                        letter: role
-                        for letter, role in ((predictor.base, "x"), (head.base, "y"))
-                        if letter not in "xyXY"
-                    }
+            plain &= not {head.base, predictor.base} <= set("xyXY") and head.base != predictor.base
+            if (
+                plain
+                and head.base not in "xXzη"
+                and not any(isinstance(n, Name) and n.accent == "\u0304" for n in names)
+            ):
+                return {
+                    letter: role for letter, role in ((predictor.base, "x"), (head.base, "y")) if letter not in "xyXY"
+                }
     if len(summed) != 2 or set(summed) <= set("xyXY") or set(summed) & set("eεijn"):
         return {}
     first, second = (letter for letter, _ in summed.most_common())

@@ -15,6 +15,7 @@ class Written:
     """One link, with the values that its author may have meant by it."""
 
     def __init__(self, tree: Node, relation: str, appraiser: Appraiser) -> None:
+        self.relation = relation
         self.tree, self.appraiser = tree, appraiser
         self.worth: Worth = appraiser.appraise(tree)
         self.value: Value = self.worth.printed.value
