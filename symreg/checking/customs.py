@@ -39,12 +39,12 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
 
 def _disputed(with_data: Report, without: Report) -> list[Finding]:
     """A value that contradicts the data is never passed in silence, even where it is taken as given."""
-    judged = {finding.span for finding in without.findings}
+    judged = {(finding.end_line, finding.span.end_column) for finding in without.findings}
     message = "Not checked: it does not agree with the data shown, and is taken as given."
     return [
         Finding(f.span, Verdict.UNCHECKED, message, f.label, f.written)
         for f in with_data.findings
-        if f.verdict in (Verdict.SLIP, Verdict.UNCHECKED) and f.span not in judged
+        if f.verdict in (Verdict.SLIP, Verdict.UNCHECKED) and (f.end_line, f.span.end_column) not in judged
     ]
 
 

@@ -33,6 +33,7 @@ from symreg.reading.statements import Link, Statement
 from symreg.reading.tree import Apply, Name, Node, Number, arguments, bare, is_op, lone, numbers, signed
 
 _INTERPRETED = re.compile(r"\W*(?:would|means?|indicates?|implies|signifies|corresponds|represents|when|if)\b")
+_OPTIONS = re.compile(r"\b[A-Da-d]\) ([^=\n]{1,12}=)[^=\n]+?(?:\W+[B-Eb-e]\) \1[^=\n]+?){2,}$", re.MULTILINE)
 _TOPS = {"mse": "sse", "s": "sse", "t": "estimate", "f": "msr"}
 
 
@@ -46,10 +47,9 @@ class Claim:
             re.search(r"(?i)predicted\W*$", statement.lead)
         )
         self.strict &= not (lone(statement.trees[-1]) in (0, 1, -1) and _INTERPRETED.match(statement.trail))
+        self.strict &= len(statement.links) > 2 or not _is_an_option(statement, self.scope.page.source.text)
         binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
-        binder.divisor = next(
-            iter(re.findall(r"\b(sample|population) (?:[a-z]+ ){0,2}\W*$", statement.lead[-50:].lower())), ""
-        )
+        binder.divisor = _divisor(statement.lead, self.scope)
         self.sides = [self._side(link) for link in statement.links]
         self.repair = ""
         if len(self.sides) > 1 and not is_numeric(self.sides[0].tree):
@@ -128,6 +128,8 @@ class Claim:
             if (key := key_of(target, scope.world)) in scope.world.givens and len(sides) > 1:
                 scope.world.reset({each: value for each, value in scope.world.givens.items() if each != key})
             self.binder.unsure |= "correct" not in self.statement.lead.lower()
+        if scope.page.penalised and estimates_in(target):  # one pass does not reach the solution
+            self.binder.unsure |= "coordinate descent" in scope.page.source.text.lower()
         outcome = judge_value(target, name, sides, scope, self.head, self.strict)
         if isinstance(target, Ref) and self._names_another(target.key, sides, outcome):
             self.binder.unsure = True
@@ -168,7 +170,11 @@ class Claim:
         return (
             renamed
             or (worked_out and key in scope.confirmed)
-            or (scope.special and (key.model is not None or len(sides) == 1) and not scope.world.size)
+            or (
+                scope.special
+                and (key.model is not None or len(sides) == 1)
+                and not (scope.world.size or scope.penalised)
+            )
         )
 
     def _starts_as_its_formula(self, target: Node, sides: Sequence[Side]) -> bool:
@@ -264,6 +270,20 @@ def set_strength(strength: Fraction, scope: Scope) -> None:
         scope.adopt(
             scope.model._replace(penalty=penalty._replace(strength=strength)) if not scope.states else scope.model
         )
+
+
+def _divisor(lead: str, scope: Scope) -> str:
+    """The word that says whether to divide by n or n − 1. In a title it binds only an author who has kept to it."""
+    found = re.search(r"\b(sample|population)(?: [a-z]+){0,2}(:?)\W*$", lead[-50:].lower())
+    kept_to = any(key.kind in ("covariance", "sd") for key in scope.claimed)
+    return found[1] if found and (not found[2] or kept_to) else ""
+
+
+def _is_an_option(statement: Statement, text: str) -> bool:
+    """One of three or more lettered answers to the same question, of which most are meant to be wrong."""
+    start = max(0, statement.start - 300)
+    around = text[start : statement.end + 300]
+    return any(block.start() <= statement.start - start < block.end() for block in _OPTIONS.finditer(around))
 
 
 def _lacks_its_n(tree: Node, binder: Binder) -> bool:

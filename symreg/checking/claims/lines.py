@@ -8,8 +8,9 @@ from symreg.checking.judging.scalars import judge_value
 from symreg.checking.names.models import log_model, variable, with_log_columns
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
-from symreg.checking.values.arithmetic import Undecided
+from symreg.checking.values.arithmetic import Undecided, rounds
 from symreg.checking.values.keys import Key, Model, Term, coefficient, in_order, label
+from symreg.checking.values.ledger import Entry
 from symreg.checking.values.trees import collect, exact, factors_of, over, plus, ref, unknown_names
 from symreg.reading.tree import Apply, Node, Number, apply, bare, is_op, lone, signed
 
@@ -57,6 +58,8 @@ def judge_line(
     assert model is not None
     if scope.world.size and not scope.world.knows(targets[model.terms[0]]):
         return None
+    for term in model.terms[1:]:  # the intercept may have come from a slope as it is rounded here
+        _offer_rounding(targets[term], chains[term][-1].tree, scope)
     outcome = _judged(model, chains, targets, scope, True)
     failures = outcome.count(Verdict.SLIP)
     # Without data, which of a and b is the slope was a guess, and the equation may be the first to tell.
@@ -68,6 +71,14 @@ def judge_line(
     else:
         outcome.effects.append(lambda: _keep(model, chains, scope))
     return outcome
+
+
+def _offer_rounding(target: Node, written: Node, scope: Scope) -> None:
+    value, number = lone(written), signed(written)[1]
+    if value and isinstance(number, Number) and number.decimal and scope.world.knows(target):
+        true = scope.world.evaluate(target)
+        if rounds(value, number, true) and all(entry.value != value for entry in scope.ledger.standing_for(true)):
+            scope.ledger.record([Entry(value, true, true)])
 
 
 def _judged(

@@ -72,6 +72,9 @@ def named_in_words(
         if source and (found := binder.symbol(f"{head.base}_{source[1]}")) is not None:
             binder.unsure = False
             return found, _name(found, lead), sides[1:]
+    starred = len(sides) == 2 and getattr(head, "text", "") == "t_*" and lone(sides[1].tree) is not None
+    if starred and re.search(r"confiden|interval|multiplier|critical|table", lead[-60:]):  # and so not the statistic
+        return _usage("t_*", "t_critical", binder), "critical value of t", sides[1:]
     wordy = (
         isinstance(head, Name)
         and (len(head.base) > 2 or head.base in ("t", "F"))
@@ -101,8 +104,14 @@ def named_in_words(
             return found, _name(found, lead[: joined.start()]), sides
         if len(sides) == 1 and spell(head).endswith("%") and _EXPLAINS.match(statement.trail):
             binder.unsure |= bool(re.search(r"remain|unexplained|other|rest|not\b", lead + statement.trail))
-            return binder.usage("R²", vocabulary.Usage("", ("r_squared",)), {}), "R²", sides  # type: ignore[return-value]
+            return _usage("R²", "r_squared", binder), "R²", sides
     return None
+
+
+def _usage(text: str, sense: str, binder: Binder) -> Node:
+    found = binder.usage(text, vocabulary.Usage("", (sense,)), {})
+    assert found is not None
+    return found
 
 
 def _target(words: str, binder: Binder) -> Node | None:

@@ -266,6 +266,8 @@ class Chain:
         self.source = link.value if ruling.source is None else ruling.source
         if ruling.verdict in (Verdict.CORRECT, Verdict.ROUNDED) and self.opening is not None:
             side = replace(side, raw=replace(side.raw, start=self.opening.start))  # the claim is that the two are equal
+        # Where the working itself defined the value, only its arithmetic has been checked.
+        subject = "the working gives" if self.opening is not None and label else f"{the(label)} is"
         self.opening = None
         here = Origin(side.raw.start, side.raw.end, ruling.verdict is Verdict.SLIP)
         if (
@@ -277,7 +279,7 @@ class Chain:
         match ruling.verdict:
             case Verdict.CORRECT:
                 self.origins = CLEAN
-                outcome.report(side.raw, ruling.verdict, f"{the(label)} is {shown(true)}", label, true)
+                outcome.report(side.raw, ruling.verdict, f"{subject} {shown(true)}", label, true)
             case Verdict.ROUNDED:
                 # Another meaning of the name may explain it better, as carried from the slip that it uses.
                 outcome.assumed |= any(
@@ -294,7 +296,7 @@ class Chain:
                     else ""
                 )
                 outcome.report(
-                    side.raw, ruling.verdict, f"{the(label)} is {shown(true)} before any rounding{drift}", label, true
+                    side.raw, ruling.verdict, f"{subject} {shown(true)} before any rounding{drift}", label, true
                 )
             case Verdict.CARRIED:
                 self.origins = ruling.origins

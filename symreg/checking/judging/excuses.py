@@ -12,7 +12,7 @@ from symreg.checking.values.matching import Written
 from symreg.checking.values.trees import is_numeric
 from symreg.checking.values.worth import Option, replace_origins
 from symreg.checking.wording import brief, shown, the
-from symreg.reading.tree import numbers
+from symreg.reading.tree import is_op, numbers
 
 if TYPE_CHECKING:
     from symreg.checking.judging.chain import Chain
@@ -65,7 +65,7 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
         and literals
         and isinstance(so_far, Fraction)
         and literals[0].value == abs(so_far)
-        and (before or (len(literals) == 2 and literals[0].significant > 1))
+        and (before or (len(literals) == 2 and literals[0].significant > 1 and is_op(link.tree, "div")))
     ):
         return "its = sign seems to mean “then”, and not “equals”"
     if (

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from symreg.checking.names import vocabulary
 from symreg.checking.scope import Scope
-from symreg.checking.values.keys import Key, Model, N, Penalty, Term, coefficient, linear
+from symreg.checking.values.keys import Key, Model, N, Penalty, Ref, Term, coefficient, linear
 from symreg.checking.values.trees import free_columns
 from symreg.reading.tree import Name
 
@@ -118,8 +118,9 @@ def penalised_models(model: Model, qualifier: str, scope: Scope) -> list[Model]:
         penalties = [scope.penalised.penalty._replace(strength=strength)]
     else:
         zero = Fraction(0)
-        ridge = [Penalty(zero, scale, strength, per_row) for scale, per_row in _SCALES]
-        lasso = [Penalty(scale, zero, strength, per_row) for scale, per_row in _SCALES]
+        scales = [(scale, per_row) for scale, per_row in _SCALES if not per_row or scope.world.knows(Ref(0, 0, N))]
+        ridge = [Penalty(zero, scale, strength, per_row) for scale, per_row in scales]
+        lasso = [Penalty(scale, zero, strength, per_row) for scale, per_row in scales]
         text = (qualifier if re.search("(?i)ridge|lasso", qualifier) else scope.page.source.text).lower()
         penalties = ridge * ("ridge" in text or "lasso" not in text) + lasso * ("lasso" in text)
     if () in model.terms and not scope.penalised:

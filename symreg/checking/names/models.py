@@ -266,7 +266,7 @@ def read_penalty(objective: Node, scope: Scope) -> None:
             return node
 
         result: Fraction = probe.evaluate(rewrite(tree, fixed))
-        return result
+        return result.limit_denominator(10**12)  # a squared norm goes through its root, and comes back inexact
 
     def added(term: Term, size: int) -> Fraction:
         return value(objective, term, size) * ratio - value(sse, term, size)
