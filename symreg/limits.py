@@ -18,3 +18,4 @@ DENOMINATOR_DIGITS = 3_000  # enough for every fraction from 1/1 to 1/6000 in on
 COLUMNS = 5_000  # in a data table
 EXERCISES = 2_000  # made in one call
 SUBMISSION_SECONDS = 120.0  # of computing for one submission of many
+TOKENS = 3_000  # numbers, names and signs on one side of an equation; a plain list may be longer

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice, pairwise, takewhile
 
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import CLOSE, GLUE, ITEM, OPEN
@@ -13,6 +14,7 @@ _Found = tuple[Grid, int] | None  # the rows, and the line after them
 
 _NUMBER = r"[(\[]?[-+]?[$€£]?(?:\d[\d.,]*|\.\d+)(?:/\d+)?%?[)\]]?"
 _IS_NUMBER = re.compile(_NUMBER)
+_POINT = re.compile(r"\s*\([-\d. ]+(?:[,;][-\d. ]+)+\)[,.;]?\s*")
 _RULE = re.compile(r"[\s|:+=_—-]*")
 _TOTAL = re.compile(r"(?i)\s*(?:column |grand )?(?:Σ|sums?|totals?|mean|average|avg|suma?|summe|jumlah)")
 _SEPARATORS = (r"\t+", r" {2,}|\t", r"\s*;\s*", r"\s*,\s+", r",", r"\s+")
@@ -68,7 +70,7 @@ def _pipe_cells(line: Mapped) -> Row:
     if masked.count(" |") + masked.count("| ") > 2:  # |e| inside a spaced table
         masked = re.sub(r"(?<=\s)\|([^\s|][^|]{0,14}[^\s|]|[^\s|])\|(?=\s)", r"!\1!", masked)
     cuts = [-1, *(match.start() for match in re.finditer(r"\|", masked)), len(masked)]
-    cells = [line.cut(a + 1, b).strip() for a, b in zip(cuts, cuts[1:], strict=False)]
+    cells = [line.cut(a + 1, b).strip() for a, b in pairwise(cuts)]
     if len(cells) > 1 and not plain(cells[0].text).strip() and masked.strip(f" {OPEN}{ITEM}").startswith("|"):
         cells = cells[1:]
     return cells[:-1] if len(cells) > 1 and not plain(cells[-1].text).strip() else cells
@@ -76,7 +78,7 @@ def _pipe_cells(line: Mapped) -> Row:
 
 def _piped(lines: list[Mapped], k: int) -> _Found:
     grid: Grid = []
-    end = k
+    end, framed, wordy = k, True, 0
     for at, line in _following(lines, k):
         cells = _pipe_cells(line) if "|" in line.text else []
         parted = at > end and any(not between.text.strip() for between in lines[end:at])
@@ -85,11 +87,13 @@ def _piped(lines: list[Mapped], k: int) -> _Found:
         )
         if len(cells) < 2 or torn or (parted and not any(map(is_number, cells))):
             break
+        framed &= line.text.lstrip().startswith("|")
+        wordy += not any(map(is_number, cells))
+        if wordy > 1 and not framed:  # without a frame, only the header may lack a number
+            return (grid, end) if len(grid) > 2 else None
         grid.append(cells)
         end = at + 1
-    numeric = sum(any(map(is_number, row)) for row in grid)
-    framed = all(line.text.lstrip().startswith("|") for line in lines[k:end] if line.text.strip())
-    return (grid, end) if len(grid) > 1 and (framed or numeric >= len(grid) - 1) else None
+    return (grid, end) if len(grid) > 1 else None
 
 
 def _split(line: Mapped, separator: str) -> Row:
@@ -101,10 +105,11 @@ def _split(line: Mapped, separator: str) -> Row:
 
 def _aligned(lines: list[Mapped], k: int) -> _Found:
     """A header over three or more rows of numbers, parted by tabs, spaces, semicolons or commas."""
-    ahead = _following(lines, k)
-    first = [line for _, (_, line) in zip(range(4), ahead, strict=False)]
+    first = [line for _, line in islice(_following(lines, k), 3)]
     if len(first) < 3 or not all(re.search(r"\d\W*$", line.text) for line in first[1:3]):
         return None
+    if _POINT.fullmatch(plain(first[1].text)):
+        return None  # read as points, which need no header
     for separator in _SEPARATORS:
         body: Grid = []
         end = k
@@ -120,8 +125,8 @@ def _aligned(lines: list[Mapped], k: int) -> _Found:
         header = _split(lines[k], separator)
         if len(body) >= 2 and _is_body(header) and len(header) == len(body[0]) and is_number(header[0]):
             return [header, *body], end
-        if len(body) >= 3 and (header := _header(lines[k], len(body[0]), separator)):
-            return [header, *body], end
+        if len(body) >= 3 and (labels := _header(lines[k], len(body[0]), separator)):
+            return [labels, *body], end
     return None
 
 
@@ -130,8 +135,7 @@ def _ragged(lines: list[Mapped], k: int) -> _Found:
     if (
         "  " not in lines[k].text.strip()
         or "\t" in lines[k].text
-        or (re.search(r"\d\s*$", lines[k].text.replace("^{2}", ""))
-        and "=" in lines[k].text)
+        or (re.search(r"\d\s*$", lines[k].text.replace("^{2}", "")) and "=" in lines[k].text)
     ):
         return None
     spans = [
@@ -221,7 +225,7 @@ def _rows(lines: list[Mapped], k: int) -> _Found:
     grid: Grid = []
     end = k
     for at, line in _following(lines, k):
-        match = re.fullmatch(rf"(.{{1,60}}?)[\s:=]+((?:{_NUMBER}[ \t]+){{2,}}{_NUMBER})\s*", plain(line.text))
+        match = re.fullmatch(rf"(.{{1,60}}?)[\s:=]++((?:{_NUMBER}[ \t]++){{2,}}{_NUMBER})\s*+", plain(line.text))
         if not match or is_number(line.standing_for(match[1].strip())) or re.search(r",\s", match[2]):
             break
         numbers = _split(line, r"\s+")[-len(match[2].split()) :]
@@ -263,4 +267,15 @@ def _cell_a_line(lines: list[Mapped], k: int) -> _Found:
         cells.append(cell)
         end = at + 1
     grid = _wrapped(cells)
-    return (grid, end) if grid else None
+    return _with_totals(grid, lines, end) if grid else None
+
+
+def _with_totals(grid: Grid, lines: list[Mapped], k: int) -> _Found:
+    """A last row whose label is a cell like the others, in the first column or before it."""
+    width = len(grid[0])
+    ahead = [(at, line.strip(" |\t:")) for at, line in islice(_following(lines, k), width + 2)]
+    if ahead and _TOTAL.fullmatch(plain(ahead[0][1].text)):
+        totals = list(takewhile(is_number, (cell for _, cell in ahead[1:])))
+        if len(totals) in (width - 1, width):
+            return [*grid, [ahead[0][1], *totals]], ahead[len(totals)][0] + 1
+    return grid, k

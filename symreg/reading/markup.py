@@ -45,7 +45,7 @@ _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₓᵧₙₐ�
 _RAISED_RUN = re.compile(f"[{_RAISED}]+(?:[.·˙][{_RAISED}]+)?")
 _LOWERED_RUN = re.compile(f"[{_LOWERED}]+(?:[.,] ?[{_LOWERED}]+)*")
 _GREEK = "|".join(name for name in tex.GREEK if name not in ("pi", "nu", "xi", "Sigma"))
-_TAGS = "b|i|u|em|strong|span|p|div|code|pre|center|font|small|mark|li|ul|ol|h[1-6]|details|summary|tbody|thead|table"
+_TAGS = "b|i|u|em|strong|span|p|div|code|pre|center|font|small|mark|li|ul|ol|h[1-6]|details|summary|table"
 
 _DISPLAY = re.compile(
     r"\$\$(?s:(.{0,20000}?))\$\$|(?<!\\)\\\[(?s:(.{0,20000}?))\\\]|\\\((?s:(.{0,2000}?))\\\)|```math(?s:(.{0,20000}?))```"
@@ -62,23 +62,47 @@ _LIST_MARK = re.compile(
     r"((?:\d{1,2}(?:\.\d{1,2})*\.|\(?(?:\d{1,2}|[a-hA-H]|[ivx]{1,4})\))[ \t]+(?![-+×*/=·^(] |[=×·/^]|\(-?[\d.]+\)))?",
     re.MULTILINE,
 )
+_FENCE = re.compile(
+    r"(?im)^[ \t]*```\{?(?:python3?|py|r|julia|matlab|octave|c|cpp|c\+\+|java|js|javascript|go|rust)\b(?![-+]).*\n"
+    r"(?:(?![ \t]*```).*\n)*+"
+)
+_CONTROL = re.compile(r"(?m)^[ \t]*(?:for|while|if|def|function|return)\b|\w *[-+*/]= ")
+_DATA_OR_CODE = re.compile(r"(?m)^[ \t]*\w+ *(?:=|<-) *(?:[\w.]*\(\[?|\[)[-\d\s.,\[\]]*+\)?;?|(?P<code>.+)")
+_LIST = re.compile(
+    r"[:=]\s*+[\[({]?\s*+(?:-?[\d.]++[,;] *+\n? *+){2,}+(?:-?[\d.]++ *$|[-\d.]*+\s*+[\])}])", re.MULTILINE
+)
 
 
 def flatten(source: str) -> Mapped:
     """The source without its markup: mathematics between OPEN and CLOSE, in Unicode with TeX's `^`, `_` and braces."""
-    text = Mapped.of(source.translate(_CHARACTERS))
-    text = _from_html(unstack(text))
+    text = Mapped.of(source.translate(_CHARACTERS)).sub(r"(\n{4})\n+", r"\1")
+    text = _from_html(unstack(_without_programs(text)))
     text = text.sub(r"\b(?:R|US|AU?|CA?|NZ|HK)\\?\$ ?(?=\d)|\b(?:Rs|Rp|RM|USD|EUR|INR)\.? ?(?=-?\d)", "")
     text = text.sub(r"(\[[-\d./ ]{3,200})\|([-\d./ ]{1,40}\])", r"\1 \2")  # a row of an augmented matrix
     text = _delimit(tex.strip_document(text))
     text = _from_markdown(_from_unicode(text))
-    return _from_ascii(tex.flatten(text))
+    text = _from_ascii(tex.flatten(text))
+    return text.sub(_LIST, lambda m: text.group(m).sub(r"\s+", " ").sub(r", (?=\W$)", "") if "\n" in m[0] else None)
+
+
+def _without_programs(text: Mapped) -> Mapped:
+    """A program assigns and does not claim, so only its data is kept. Sums merely set out as code are kept whole."""
+
+    def kept(fence: re.Match[str]) -> Mapped:
+        code = text.group(fence)
+        if _CONTROL.search(code.text):
+            return code.sub(_DATA_OR_CODE, lambda m: "" if m["code"] else None)
+        return code.sub(r"(?m)^[\w \t]+(?:=|<-) *0(?:\.0)?;?$", "")  # a starting value
+
+    return text.sub(_FENCE, kept)
 
 
 def _from_html(text: Mapped) -> Mapped:
     text = text.sub(r"<\|(\w+)\|>[^\n]{0,200}?<\|/\1\|>|<!--(?s:.{0,5000}?)-->", "")
     text = text.sub(r"<sup>([^<\n]*)</sup>", r"^{\1}").sub(r"<sub>([^<\n]*)</sub>", r"_{\1}")
-    text = text.sub(r"<br ?/?>|</tr>", "\n").sub(r"\s*<t[dh]\b[^<>\n]*>", "| ").sub(r"</t[dh]>\s*|<tr\b[^<>\n]*>", " ")
+    text = text.sub(r"<(del|s|strike)>(?s:.{0,400}?)</\1>|</?t(?:head|body|foot)\b[^<>\n]*>\s*|</t[dh]>\s*", "")
+    text = text.sub(r"(?<!\s)\s*+<t[dh]\b[^<>\n]*>", " | ").sub(r"</tr>\s*<tr\b[^<>\n]*>|</tr>", " |\n")
+    text = text.sub(r"<br ?/?>|<tr\b[^<>\n]*>", "\n")
     text = text.sub(rf"</?(?:{_TAGS})(?: +[\w-]+=[^<>\n]*)?>", "")
     return text.sub(r"&#?\w{2,8};", lambda m: html.unescape(m[0]).translate(_CHARACTERS))
 
@@ -114,6 +138,8 @@ def _from_unicode(text: Mapped) -> Mapped:
 
     text = text.sub(_RAISED_RUN, lambda m: f"^{{{plain(m[0])}}}").sub(_LOWERED_RUN, lambda m: f"_{{{plain(m[0])}}}")
     text = text.sub("[\U0001d400-\U0001d7ff！-～ℎ]", lambda m: plain(m[0]).translate(_CHARACTERS))
+    text = text.sub(r"(?<![\w.,^/])(\d+) ?([½⅓⅔¼¾⅕⅙⅛])", r"(\1+\2)")
+    text = text.sub("∛", "√[3]").sub("∜", "√[4]")
     text = text.sub("[½⅓⅔¼¾⅕⅙⅛]", lambda m: "({})".format(plain(m[0]).replace("⁄", "/")))
     text = text.sub(r"[ȳȲŷŶẑ]|(?<![^\W\d])[âêûāĀēĒūŪÂ](?![^\W\dxX])", lambda m: unicodedata.normalize("NFD", m[0]))
     return text.sub("Ӯ|ӯ|Ῡ|ӯ", "y" + BAR).sub("[─━═┄]+|[┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬]", " ")
@@ -121,6 +147,7 @@ def _from_unicode(text: Mapped) -> Mapped:
 
 def _from_markdown(text: Mapped) -> Mapped:
     text = text.sub(r"(?m)^[ \t]*(?:```|~~~).*$|!\[[^\]\n]{0,200}\]\([^)\n]*\)|https?://\S+", "").sub("`", GLUE)
+    text = text.sub(r"~~(?=[^\s~])[^~\n]{1,400}(?<=\S)~~ ?", "")  # struck out
     text = text.sub(r"(?<![\w)*])\*\*\*?(?=[^\s*])([^\n]{1,400}?)(?<=[^\s])\*?\*\*(?![\d(])", GLUE + r"\1" + GLUE)
     text = text.sub(
         r"(?<![\w)\]*}^{])\*(?=[^\s*\d(-])([^*\n]{0,300}[^\s*^{])\*(?![^\W_]|\((?!\d+\) ?=))", GLUE + r"\1" + GLUE
@@ -140,6 +167,7 @@ def _from_markdown(text: Mapped) -> Mapped:
 
 
 def _from_ascii(text: Mapped) -> Mapped:
+    text = text.sub(r"(?:<-|=) ?c(?=\(\s*-?[\d.]+,)", "= ")  # a vector in R
     text = text.sub(r'"([A-Za-z]{1,3})"', GLUE + r"\1" + GLUE)
     text = text.sub(
         rf"(?i)(?<![A-Za-z])({_GREEK}|lamda)(?=hat|[^A-Za-z]|$)", lambda m: tex.GREEK.get(m[1].lower(), "λ")
@@ -157,4 +185,4 @@ def _from_ascii(text: Mapped) -> Mapped:
     text = text.sub(r"(\^(?:\{[^{}\n]{1,20}\}|\w))(_(?:\{[^{}\n]{1,20}\}|[a-z]{3,}|[xy]{2}\b|⟪\w+⟫|\w))", r"\2\1")
     text = text.sub(r"\+/-|\+-(?= )", "±").sub(r"<=>|[-=]{1,3}>", "⇒").sub("<=", "≤").sub(">=", "≥").sub("!=", "≠")
     text = text.sub(r"~=|=~|(?<=\s)~(?= ?-?\d)|==(?!=)(?<!===)", lambda m: "=" if m[0] == "==" else "≈")
-    return text.sub(r"\.{3,}|\. \. \.|⋯", "…").sub(r"\bnp\.|\bmath\.", "")
+    return text.sub(r"\.{3,}|\. \. \.|⋯", "…").sub(r"\bnp\.|\bmath\.|\barray(?=\(\[)", "")

@@ -53,7 +53,7 @@ def read_page(source: Source, is_name: Callable[[str], bool], decimal_comma: boo
     comma = uses_decimal_comma(text.text) if decimal_comma is None else decimal_comma
     alone = re.findall(rf"(?<![\w'])([A-Za-z])(?=[\s{GLUE}⟧]*[=_^,)⟧|\u0302]|\d| [-+] )", text.text.replace("Σ", " "))
     defined = set(
-        re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[a-z]{{3}} |  )[ {GLUE}]*(d[xyXY]|S[a-z]{{2}}) ?=", text.text)
+        re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[a-z]{{3}} |  )[ {GLUE}]{{0,8}}(d[xyXY]|S[a-z]{{2}}) ?=", text.text)
     )  # dx, Sml
     alone += re.findall(r"(?<![A-Za-z])([A-Z])(?=[xΣ])", text.text)
     spelling = Spelling(comma, lambda word: word in defined or is_name(word), Spelling().letters | frozenset(alone))

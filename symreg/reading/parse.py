@@ -13,11 +13,12 @@ import lark
 from symreg import limits
 from symreg.reading.marks import MEAN
 from symreg.reading.tokens import Token
-from symreg.reading.tree import Apply, Node, Number, apply, arguments, bare, is_op, lone
+from symreg.reading.tree import Apply, Node, Number, apply, arguments, bare, constant, is_op, lone
 
 _FUNCTION_NAMES = {"√": "sqrt", MEAN: "mean", "sgn": "sign", "lg": "log10"}
 OPENING = ("LEFT", "LBRACE", "MATRIX", "OPEN_BAR")
 CLOSING = ("RIGHT", "RBRACE", "END_MATRIX", "CLOSE_BAR")
+OUTSIZE = f"a number has more than {limits.DIGITS} digits or an exponent past {limits.EXPONENT}"
 _Part = Node | lark.Token
 
 
@@ -33,9 +34,13 @@ def parse(tokens: Sequence[Token]) -> Node:
         deepest = max(deepest, depth)
     reason = "it could not be read as mathematics"
     if any(token.type == "HUGE" for token in tokens):
-        reason = f"a number has more than {limits.DIGITS} digits or an exponent past {limits.EXPONENT}"
+        reason = OUTSIZE
     elif deepest > limits.NESTING:
         reason = f"its brackets nest more than {limits.NESTING} deep"
+    elif len(tokens) - 3 * sum(token.type == "COMMA" for token in tokens) > limits.TOKENS:
+        reason = f"it has more than {limits.TOKENS:,} numbers, names and signs"
+    elif any(token.type == "TORN" for token in tokens):
+        reason = "it seems to be a fraction that has lost its bar"
     elif len(tokens) == 1 and tokens[0].node:
         return tokens[0].node
     else:
@@ -158,12 +163,12 @@ class _Product:
     def whole(self) -> Node:
         factors = [self.run()]
         while self.parts:
-            sign = self.parts.pop()
-            right = self.run()
+            sign = self.parts.pop() if isinstance(self.parts[-1], lark.Token) else None
             if isinstance(sign, lark.Token) and sign.type == "SLASH":
-                factors = [apply("div", _product("mul", factors), right)]
+                scales = lone(factors[-1]) in (1, 2, -1, -2) and not self.sum_is_next(1)  # 1/n Σy is a mean
+                factors = [apply("div", _product("mul", factors), self.run(in_sum=scales))]
             else:
-                factors.append(right)
+                factors.append(self.run())
         return _product("mul", _scientific(factors))
 
     def run(self, in_sum: bool = False) -> Node:
@@ -202,11 +207,21 @@ class _Product:
                 factors.append(self.run(in_sum=True))
             return Apply(part.start, factors[-1].end, "sum", (_product("mul", factors),), part.detail[3:])
         operand = self.factor()
-        if isinstance(operand, Apply) and operand.op == "pow" and is_op(operand.args[0], "group"):
-            if part.detail != "partial":  # ln(x)² squares the logarithm
-                call = Apply(part.start, operand.args[0].end, part.detail, (operand.args[0],))
-                return apply("pow", call, operand.args[1])
+        if part.detail == "sqrt" and self.parts and _is_root_index(operand, self.parts[-1]):
+            radicand, index = self.factor(), lone(operand)
+            exponent = apply("frac", constant(1, operand), constant(index, operand) if index else bare(operand))
+            return Apply(part.start, radicand.end, "pow", (radicand, exponent))
+        base, *power = arguments(operand, "pow")
+        if power and is_op(base, "group") and part.detail != "partial":  # ln(x)² squares the logarithm
+            return apply("pow", Apply(part.start, base.end, part.detail, (base,)), *power)
         return Apply(part.start, operand.end, part.detail, arguments(operand, "tuple"))
+
+
+def _is_root_index(node: Node, after: _Part) -> bool:
+    """The [3] of √[3]{8}, and not the brackets of √[10 × 40]."""
+    bracketed = isinstance(node, Apply) and node.op == "group" and node.detail == "["
+    braced = isinstance(after, Node) and getattr(arguments(after, "pow")[0], "detail", "") == "{"
+    return bracketed and isinstance(after, Node) and (braced or lone(node) in (3, 4))
 
 
 def _product(op: str, factors: list[Node]) -> Node:

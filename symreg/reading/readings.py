@@ -1,5 +1,6 @@
 """Other ways to read an expression: what its author may have meant, or what was lost when it was copied."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,7 +19,7 @@ class Reading:
 
 def readings(tree: Node) -> Iterator[Reading]:
     """Readings other than the literal one, likeliest first."""
-    for rule in (_slash_takes_one_factor, _slash_takes_the_product, _sum_takes_one_factor, _root_takes_the_product):
+    for rule in _CUSTOMS:
         if (other := rewrite(tree, rule)) is not tree:
             yield Reading(other)
     raised = rewrite(tree, _lost_superscript)
@@ -54,10 +55,11 @@ def _slash_takes_the_product(node: Node) -> Node:
 
 
 def _sum_takes_one_factor(node: Node) -> Node:
-    """Σ(x)² as (Σx)², and Σx·y as (Σx)·y."""
-    if isinstance(node, Apply) and node.op == "sum" and isinstance(inner := node.args[0], Apply):
-        if inner.op == "pow" and is_op(inner.args[0], "group") and isinstance(bare(inner.args[0]), Name):
-            return apply("pow", replace(node, args=inner.args[:1]), inner.args[1])
+    """Σ(x)² as (Σx)²."""
+    if isinstance(node, Apply) and node.op == "sum":
+        base, *power = arguments(node.args[0], "pow")
+        if power and is_op(base, "group") and isinstance(bare(base), Name):
+            return apply("pow", replace(node, args=(base,)), *power)
     return node
 
 
@@ -68,6 +70,26 @@ def _root_takes_the_product(node: Node) -> Node:
             if isinstance(factor, Apply) and factor.op == "sqrt":
                 root = apply("sqrt", apply("mul", factor.args[0], *node.args[k + 1 :]))
                 return _joined("mul", [*node.args[:k], root])
+    return node
+
+
+def _mixed_number(node: Node) -> Node:
+    """A whole number before a proper fraction, as their sum."""
+    parts = arguments(node, "beside")
+    if len(parts) == 2 and isinstance(parts[0], Number) and is_op(parts[1], "frac"):
+        digits = [
+            n.value for n in (parts[0], *arguments(parts[1], "frac")) if isinstance(n, Number) and n.text.isdigit()
+        ]
+        if len(digits) == 3 and digits[1] < digits[2]:
+            return apply("group", apply("add", *parts), detail="(")
+    return node
+
+
+def _flattened_fraction(node: Node) -> Node:
+    """198 105 as 198/105."""
+    if isinstance(node, Number) and (match := re.fullmatch(r"(\d+) ([1-9]\d+(?:[.,]\d+)?)", node.text)):
+        top = replace(node, value=Fraction(match[1]), unit=Fraction(1), text=match[1])
+        return apply("frac", top, replace(node, value=node.value - 1000 * top.value, text=match[2]))
     return node
 
 
@@ -87,17 +109,19 @@ def _lost_superscript(node: Node) -> Node:
 
 def _wide_sum(node: Node) -> Node:
     """Σy − a − bx as Σ(y − a − bx)."""
-    if isinstance(node, Apply) and node.op == "add" and isinstance(first := node.args[0], Apply) and first.op == "sum":
-        if not any(is_op(part, "sum") for term in node.args[1:] for part in term.walk()):
-            return replace(first, end=node.end, args=(apply("add", first.args[0], *node.args[1:]),))
+    first, *rest = arguments(node, "add")
+    alone = rest and not any(is_op(part, "sum") for term in rest for part in term.walk())
+    if alone and isinstance(first, Apply) and first.op == "sum":
+        return replace(first, end=node.end, args=(apply("add", first.args[0], *rest),))
     return node
 
 
 def _bracketed_negative(node: Node) -> Node:
     """-2² as (−2)²."""
-    if isinstance(node, Apply) and node.op == "neg" and isinstance(power := node.args[0], Apply) and power.op == "pow":
-        if isinstance(power.args[0], Number) and power.start - node.start == 1:
-            return apply("pow", apply("group", replace(node, args=power.args[:1]), detail="("), power.args[1])
+    if isinstance(node, Apply) and node.op == "neg":
+        base, *power = arguments(node.args[0], "pow")
+        if power and isinstance(base, Number) and base.start - node.start == 1:
+            return apply("pow", apply("group", replace(node, args=(base,)), detail="("), *power)
     return node
 
 
@@ -110,7 +134,15 @@ def _wide_root(node: Node) -> Node:
     return node
 
 
+_CUSTOMS: tuple[Callable[[Node], Node], ...] = (
+    _slash_takes_one_factor,
+    _slash_takes_the_product,
+    _sum_takes_one_factor,
+    _root_takes_the_product,
+    _mixed_number,
+)
 _REPAIRS: tuple[tuple[str, Callable[[Node], Node]], ...] = (
+    ("the fraction bar is lost", _flattened_fraction),
     ("the brackets after Σ are missing", _wide_sum),
     ("the brackets round a negative number are missing", _bracketed_negative),
     ("the root's bar is lost", _wide_root),
@@ -151,9 +183,11 @@ def _fused_products(tree: Node) -> Iterator[Reading]:
                 )
                 for term, k in zip(whole, cuts, strict=True)
             }
-            yield Reading(
-                rewrite(tree, lambda part, made=made: made.get(part, part)), "two multiplication signs are lost"
-            )  # type: ignore[misc]
+            yield Reading(_substituted(tree, made), "two multiplication signs are lost")
+
+
+def _substituted(tree: Node, made: dict[Node, Node]) -> Node:
+    return rewrite(tree, lambda part: made.get(part, part))
 
 
 def _fused_squares(tree: Node) -> Iterator[Reading]:

@@ -21,7 +21,32 @@ _SPOKEN = {
     "divided": "SLASH",
     "multiplied": "TIMES",
 }
-_LINKING = frozenset(["and", "or", "so", "is", "are", "of", "to", "the", "with", "where", "then", "thus", "hence", "gives", "when", "if", "at", "for", "by", "in", "on", "as"])
+_LINKING = frozenset(
+    [
+        "and",
+        "or",
+        "so",
+        "is",
+        "are",
+        "of",
+        "to",
+        "the",
+        "with",
+        "where",
+        "then",
+        "thus",
+        "hence",
+        "gives",
+        "when",
+        "if",
+        "at",
+        "for",
+        "by",
+        "in",
+        "on",
+        "as",
+    ]
+)
 
 
 def sift(tokens: list[Token]) -> list[Token]:
@@ -29,6 +54,7 @@ def sift(tokens: list[Token]) -> list[Token]:
     for step in (
         _layout,
         _dots,
+        _colons,
         _dashes,
         _spoken,
         _qualified_names,
@@ -66,7 +92,8 @@ def _layout(tokens: list[Token]) -> list[Token]:
         elif token.type == "RELATION" and before.type == "RELATION":
             kept.pop()
         elif token.type == "COMMA" and before.type == "NUMBER" and after.type == "NAME" and not after.space:
-            if before.in_math and at(tokens, k + 2).type in ("PLUS", "MINUS", "STOP") and "." in before.text:
+            ends_a_term = at(tokens, k + 2).type in ("PLUS", "MINUS", "STOP")
+            if before.in_math and ends_a_term and "." in before.text:
                 continue  # a thin space that lost its backslash
         kept.append(token)
     return kept
@@ -88,12 +115,28 @@ def _dots(tokens: list[Token]) -> list[Token]:
             ):
                 token.type = "TIMES"
         elif token.type == "LEFT" and before.type == "WORD" and token.space and at(tokens, k + 3).type == "NAME":
-            if (
-                at(tokens, k + 2).type == "RIGHT"
-                and at(tokens, k + 3).space
-                and re.fullmatch(r"[ivx]{2,4}|i|\d", after.text)
-            ):
+            closed = at(tokens, k + 2).type == "RIGHT" and at(tokens, k + 3).space
+            if closed and re.fullmatch(r"[ivx]{2,4}|i|\d", after.text):
                 token.type = after.type = tokens[k + 2].type = "STOP"
+    return tokens
+
+
+def _colons(tokens: list[Token]) -> list[Token]:
+    """A colon divides in `x̄ = 21 : 6`, but only introduces what follows in `for x = 5 : 0.4 + 1.9 × 5`."""
+    arithmetic = ("NUMBER", "LEFT", "RIGHT", *BINARY)
+    relation = -1  # the last one, while nothing but arithmetic has followed it
+    for k, token in enumerate(tokens):
+        before, after = at(tokens, k - 1), at(tokens, k + 1)
+        if token.text == ":" and bool(token.space) == bool(after.space):
+            setting = relation == k - 2 and at(tokens, k - 3).text in tuple("xXtijknNλα")
+            setting &= at(tokens, k - 4).type not in BINARY
+            numeric = relation >= 0 and not setting and before.type in ("NUMBER", "RIGHT")
+            negative = after.type == "MINUS" and at(tokens, k + 2).type == "NUMBER"
+            mean = after.text in ("n", "N") and [at(tokens, k - j).type for j in (3, 2)] == ["RELATION", "SUM"]
+            ratio = before.type == after.type == "NAME" and [t.text for t in tokens[k + 2 : k + 5 : 2]] == ["=", ":"]
+            if mean or ratio or (numeric and (negative or after.type in ("NUMBER", "LEFT")) and not after.reopened):
+                token.type = "SLASH"
+        relation = k if token.text in ("=", "≈") else relation if token.type in arithmetic else -1
     return tokens
 
 
@@ -300,7 +343,8 @@ def _plain_matrices(tokens: list[Token]) -> list[Token]:
             entry = "-?9(?:/9)?"
             rows = re.fullmatch(rf"{entry}(?:(?:,? | ?; ?|,){entry})+", shape)
             if rows and (re.search("9 -?9", shape) or shape.count(";") > 1 or {",", ";"} <= set(shape)):
-                if all(t.type != "NAME" for t in inner) or at(kept, len(kept) - len(inner) - 3).type != "NUMBER":
+                numeric = all(t.type != "NAME" for t in inner)
+                if numeric or at(kept, len(kept) - len(inner) - 3).type != "NUMBER":
                     kept[-len(inner) - 2 :] = _matrix(kept[-len(inner) - 2], inner, token)
     return kept
 

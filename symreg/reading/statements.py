@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
+from symreg.errors import LimitError
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import GAP, HEADING, ITEM, ROW, UNSEEN
-from symreg.reading.parse import CLOSING, OPENING, parse
+from symreg.reading.parse import CLOSING, OPENING, OUTSIZE, parse
 from symreg.reading.sift import BINARY, ENDS_OPERAND, STARTS_OPERAND, at, sift
 from symreg.reading.tokens import Spelling, Token, tokenize
 from symreg.reading.tree import Apply, Name, Node, apply, arguments, is_op, lone
@@ -25,7 +27,7 @@ class Link:
 
     relation: str
     tree: Node
-    untagged: Node | None = None  # the tree without a last bracket that may be an equation's number
+    untagged: Node | None = None  # the tree without an end that may be an equation's number or a remark
 
 
 @dataclass(frozen=True)
@@ -69,15 +71,25 @@ def plain(text: str) -> str:
 
 def passages(text: Mapped, spelling: Spelling) -> Iterator[Passage]:
     for tokens, broken in _logical_lines(tokenize(text, spelling)):
+        _refuse_outsize_data(tokens)
         first, last = tokens[0], tokens[-1]
         statements = tuple(_statements(sift(tokens), text.text, first.at, last.stop))
         line = text.text[first.at : last.stop]
         yield Passage(first.start, last.end, plain(line).strip(), statements, line.startswith(HEADING), broken)
 
 
+def _refuse_outsize_data(tokens: list[Token]) -> None:
+    """Leaving a number out of a list would have the page judged on other data."""
+    for k, token in enumerate(tokens):
+        if token.type == "HUGE" and any(
+            (at(tokens, k + step).type, at(tokens, k + 2 * step).type) == ("COMMA", "NUMBER") for step in (-1, 1)
+        ):
+            raise LimitError(f"in the list with {token.text[:20]}, {OUTSIZE}")
+
+
 def _logical_lines(tokens: list[Token]) -> Iterator[tuple[list[Token], int]]:
     line: list[Token] = []
-    broken = matrices = braces = k = 0
+    broken = matrices = braces = hanging = k = 0
     while k < len(tokens):
         token = tokens[k]
         k += 1
@@ -97,9 +109,12 @@ def _logical_lines(tokens: list[Token]) -> Iterator[tuple[list[Token], int]]:
         if line and _continues(line, tokens[gap:k], tokens[k : k + 3]):
             broken += line[-1].text == "=" and not line[-1].in_math and at(tokens, k).type not in ("MATRIX", "LEFT")
             tokens[k].space, tokens[k].reopened = 1, False
+            hanging = len(line) if line[-1].text in "=≈" else 0
+        elif line and k - gap == 1 and _is_denominator(line, hanging, tokens[k : k + 60]):
+            line.append(replace(token, type="TORN"))
         elif line:
             yield line, broken + (line[-1].text == "=" and not line[-1].in_math)
-            line, broken, braces = [], 0, 0
+            line, broken, braces, hanging = [], 0, 0, 0
     if line:
         yield line, broken
 
@@ -128,6 +143,24 @@ def _continues(line: list[Token], gap: list[Token], ahead: list[Token]) -> bool:
     return (first.type == "MINUS" and bool(at(ahead, 1).space)) or (
         wrapped and first.type in ("LBRACE", "MATRIX") and last.type != "NAME"
     )
+
+
+def _is_denominator(line: list[Token], hanging: int, ahead: list[Token]) -> bool:
+    """A copied fraction loses its bar, and its bottom is the next line. `hanging` follows an = that ended a line."""
+    working = (*BINARY, *STARTS_OPERAND, *ENDS_OPERAND)
+    top = list(takewhile(lambda token: token.type in working, reversed(line)))
+    bottom = list(takewhile(lambda token: token.type in working, ahead))
+    if not top or not bottom or at(line, len(line) - len(top) - 1).text not in ("=", "≈"):
+        return False
+    if any(token.in_math or token.text == "[" or token.type == "MATRIX" for token in (*top, *bottom)):
+        return False
+    end, after = at(ahead, len(bottom)), at(ahead, len(bottom) + 1)
+    named = any(token.type == "NAME" for token in bottom)
+    if hanging == len(line) - len(top):
+        alike = len(top) > 1 or len(bottom) == 1
+        alone = end.type == "NEWLINE" or not end.text
+        return (alone and (len(bottom) > 1 or not named)) or (end.type == "RELATION" and not named and alike)
+    return len(top) > 3 and not named and end.type == "NEWLINE" and after.type == "RELATION"
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -206,6 +239,8 @@ def _links(run: list[Token]) -> tuple[Link, ...]:
 
 
 def _link(relation: str, side: list[Token], last: bool) -> Link:
+    if relation and (colon := next((k for k, token in enumerate(side) if token.text == ":"), 0)):
+        return Link(relation, parse(side), parse(side[:colon]))
     opening = next((k for k in range(len(side) - 3, max(0, len(side) - 6), -1) if side[k].type == "LEFT"), 0)
     if last and opening and _TAG.fullmatch("".join(token.text for token in side[opening:])):
         before = side[:opening]

@@ -6,6 +6,7 @@ import unicodedata
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import (
     BAR,
+    CLOSE,
     END_MATRIX,
     END_TEXT,
     FRACTION,
@@ -83,17 +84,27 @@ _INNER = _braced(6)
 _ARGUMENT = rf"\s*\{{({_INNER})\}}"
 _FONT = re.compile(
     r"\\(?:math(?:bf|rm|it|sf|cal|bb|tt|scr)|boldsymbol|bm|pmb|vec|boxed|fbox|underline|operatorname\*?|cancel|"
-    rf"ensuremath|num|color\{{\w+\}}|textcolor\{{\w+\}}|multicolumn\{{1\}}\{{[^{{}}]*\}}){_ARGUMENT}"
+    rf"ensuremath|alert|num|color\{{\w+\}}|textcolor\{{\w+\}}|multicolumn\{{1\}}\{{[^{{}}]*\}}){_ARGUMENT}"
 )
 _TEXT = re.compile(rf"\\(?:text(?:bf|it|rm|tt|sf|normal)?|mbox|emph|intertext){_ARGUMENT}")
 _BRACE = re.compile(rf"\\(?:under|over)brace{_ARGUMENT}(?:[_^](?:\{{{_INNER}\}}|\w))?")
 _STACK = re.compile(rf"\\(?:overset|stackrel|underset)\s*\{{{_INNER}\}}{_ARGUMENT}")
 _DROPPED = re.compile(
     r"\\(?:tag|label|[hv]space|[hv]?phantom|cline|cmidrule|color|usepackage|documentclass|includegraphics|"
-    rf"eqref|ref|cite|author|date|setlength)\*?(?:\[[^\]\n]*\])?(?:\{{{_INNER}\}})+"
+    rf"sout|eqref|ref|cite|author|date|setlength)\*?(?:\[[^\]\n]*\])?(?:\{{{_INNER}\}})+"
 )
 _ENVIRONMENT = re.compile(
-    r"\\begin\{([pbvB]?matrix|smallmatrix|array|tabular|longtable)\*?\}(?:\[\w\])?((?s:.{0,100000}?))\\end\{\1\*?\}"
+    r"\\begin\{([pbvB]?matrix|smallmatrix|array|tabular|longtable)\*?\}(?:\[\w\])?"
+    r"((?:[^\\]++|\\(?!(?:begin|end)\{\1\*?\}))*+)\\end\{\1\*?\}"
+)
+_SYMBOL = r"(?:[kMGcmnμ]?(?:[mgsAKVWJNLlΩC]|Pa|Hz|mol|eV)|min|h|rad)(?:\^(?:\d|\{-?\d\}))?"
+_UPRIGHT = (
+    rf"\\(?:mathrm|text|textrm)\{{[ ~]?{_SYMBOL}(?:(?:[/ ~]|\\[, ]|\\cdot ?){_SYMBOL})*\}}(?:\^(?:\d|\{{-?\d\}}))?"
+)
+# Upright type tells the unit V from the variable V, and that is lost once the fonts are gone.
+_UNIT = re.compile(
+    rf"((?:[=≈]|\\approx)[ &]*+-?\d[\d.,]*+)(?:(?:[ ~/]|\\[,;: ]){{0,3}}{_UPRIGHT})++"
+    rf"(?= *(?:[=≈.,;\n{CLOSE}{ROW}]|\\(?:approx|q?quad|end)))"
 )
 
 
@@ -109,7 +120,7 @@ def strip_document(text: Mapped) -> Mapped:
 def flatten(text: Mapped) -> Mapped:
     if "\\" not in text.text:
         return text.sub(r"\{,\}", ",")
-    text = text.sub(r"\\\\(?:\\\\)?(?:\[[\d.]+\w\w\])?", ROW).sub(_DROPPED, "")
+    text = text.sub(r"\\\\(?:\\\\)?(?:\[[\d.]+\w\w\])?", ROW).sub(_DROPPED, "").sub(_UNIT, r"\1")
     text = text.sub(rf"\\(?:(?:sub)*section|paragraph|title|chapter)\*?{_ARGUMENT}", f"\n{HEADING}\\1\n")
     text = text.sub(
         r"\\(?:left|right)\.|\\(?:math(?:bf|rm|cal)|bm|vec) (?=\w)|\\(?:boldsymbol|mathbf|bm|vec)(?=\\)", GLUE

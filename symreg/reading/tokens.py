@@ -78,10 +78,12 @@ _TOKEN = re.compile(
     r"(?: ?[(\[]? ?[ijk] ?= ?[01] ?(?:to|…|\.\.|,|:|\^)? ?(?:[nNm]|\d{1,3})[)\]]?)?)"
     rf"|(?P<transpose>\^{GLUE}*(?:[Tt](?![a-z])|T|\{{[{UNSEEN}]*[Tt][{UNSEEN}]*\}})|\.T\b)"
     rf"|(?P<index>(?<=[)\]}}|‖{END_MATRIX}])_(?:{_BRACED}|\w))"
-    rf"|(?P<letters>[Α-Ωα-ω∇]|{_LETTER}+(?:['-]{_LETTER}{{3,}}|(?<=\w{{3}})['-]{_LETTER}+)*)|(?P<sign>[|{STROKE}]{{2}}|:=|[\s\S])"
+    rf"|(?P<letters>[Α-Ωα-ω∇]|{_LETTER}+(?:['-]{_LETTER}{{3,}}|(?<=\w{{3}})['-]{_LETTER}+)*)"
+    rf"|(?P<sign>[|{STROKE}]{{2}}|:=|[\s\S])"
 )
 _SUFFIX = re.compile(
-    rf"{GLUE}*(?P<accent>[{BAR}{HAT}])?(?:[{GLUE}{END_TEXT}]*_{GLUE}*(?P<subscript>{_BRACED}|{TEXT}[^{END_TEXT}]{{1,30}}{END_TEXT}|\d+(?:\.\d+(?:, ?\d+)?)?|[^\W_]+(?:_[^\W_]+)*)"
+    rf"{GLUE}*(?P<accent>[{BAR}{HAT}])?(?:[{GLUE}{END_TEXT}]*_{GLUE}*(?P<subscript>{_BRACED}"
+    rf"|{TEXT}[^{END_TEXT}]{{1,30}}{END_TEXT}|\d+(?:\.\d+(?:, ?\d+)?)?|[^\W_]+(?:_[^\W_]+)*)"
     rf"|(?P<flat>\d\d?(?![\d.]\d|\d)|0\.\d+(?:, ?\d+)?))?"
     rf"(?:\^(?P<raised>\*|\{{\*\}}|\{{\}}|\{{?\((?:[a-z](?:\+1)?|\d)\)\}}?(?![\d(])|\{{[{UNSEEN}]*[A-Za-z]{{3,}}[{UNSEEN}]*\}}))?"
 )
@@ -124,7 +126,7 @@ class Spelling:
 
 
 def uses_decimal_comma(text: str) -> bool:
-    commas = re.findall(r"(?:[=≈+×·*/|\t-]|  )\s*\d+,(?:\d{1,2}|\d{4,})(?![\d]|,\d)|(?<![\d,(])0,\d+(?!,\d)", text)
+    commas = re.findall(r"(?:[=≈+×·*/|\t-]|  )\s{0,8}\d+,(?:\d{1,2}|\d{4,})(?![\d]|,\d)|(?<![\d,(])0,\d+(?!,\d)", text)
     points = re.findall(r"(?<![\d.])(?:\d+\.(?:\d{1,2}|\d{4,})|0\.\d+)(?![\d.])", text)
     return len(commas) > len(points)
 
@@ -169,8 +171,8 @@ class _Scanner:
                     sign == "'"
                     and not self.space
                     and re.search(r"(?<![a-z])[A-Zβθyewbfg)}'\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
+                    and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 )
-                after_symbol = after_symbol and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 found = [self.token("TRANSPOSE" if after_symbol else _KINDS.get(sign, "STOP"), *match.span())]
                 found[0].text = sign
             else:
@@ -189,9 +191,9 @@ class _Scanner:
     def number(self, at: int) -> Token:
         text, before = self.text, self.text[max(0, at - 6) : at]
         listed = _LIST.match(text, at) or re.search(r"\d,-?$", before)
-        paired = _PAIR.search(before) and re.match(r"\d+,\d+\)", text[at : at + 24])
+        paired = bool(_PAIR.search(before) and re.match(r"\d+,\d+\)", text[at : at + 24]))
         if self.spelling.decimal_comma:
-            paired = paired and _PAIRS.search(text, max(0, at - 30), at + 30)
+            paired = paired and bool(_PAIRS.search(text, max(0, at - 30), at + 30))
         else:
             paired = paired and not re.match(r"\d+,\d{3}\) ?[-+(^*×·/=]", text[at : at + 24]) and "=" not in before
         stray_comma = re.search(r"[=≈] ?-?$", before) and re.match(

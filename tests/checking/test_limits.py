@@ -50,6 +50,8 @@ TOO_LARGE = {
     "signs": "slope = " + "-" * 9000 + "2",
     "powers": "slope = " + "1^" * 5000 + "1",
     "sums": "Σ" * 5000 + "x = 5",
+    "long product": "slope = " + "1." * 9000,
+    "large matrix": f"$${matrix(60)}^{{-1}} = {matrix(2)}$$",
     "range of a sum": r"$\sum_{i=1}^{999999999} i = 5$",
     "power of a matrix": f"$${matrix(10)}^{{999}} = {matrix(10)}$$",
 }
@@ -63,6 +65,7 @@ def test_an_outsize_claim_is_unchecked_and_the_rest_is_judged():
 REFUSED = {
     "10,000 brackets": "slope = " + "(" * 10_000 + "1" + ")" * 10_000,
     "long line": "Σx = " + "1 + " * 200_000 + "1",
+    "number in a list": "x: 1e999999999, 2, 3, 4\ny: 1, 2, 3\nΣx = 5",
     "long page": "Σx = 10\n" * 200_000,
 }
 
@@ -74,6 +77,15 @@ def test_an_outsize_page_is_refused():
 UNCLOSED = ["$a ", r"\[ ", r"\( ", r"\begin{align} ", r"\begin{bmatrix} ", "{", "**a ", "`a ", "![a](", "<!-- "]
 AWKWARD = {
     **{f"unclosed {opening}": opening * 1000 + "\n" + f"{opening}\n" * 300 for opening in UNCLOSED},
+    "spaces": "slope" + " " * 19_000 + "= 1 x",
+    "empty lines": "\n" * 500_000,
+    "unclosed tables": "\\begin{tabular}{c} \\begin{bmatrix}\n" * 3000,
+    "pipes": "b = |||\n" * 3000,
+    "unclosed cells": "b = <table><tr><td>\n" * 3000,
+    "row of numbers": "b = " + "1 " * 9000,
+    "nested roots": "slope = " + "√(1+" * 35 + "2" + ")" * 35 + " = 1.6",
+    "sums of sums": "Σ" * 30 + "x = 5",
+    "nested sums": "Σ(x+" * 20 + "y" + ")" * 20 + " = 5",
     "spanning cell": '<table><tr><td colspan="999999999">x</td></tr><tr><td>1</td></tr></table>',
     "recursive macro": "\\newcommand{\\loop}{\\loop\\loop}\n$\\loop$",
 }
