@@ -203,7 +203,7 @@ def judge_equation(left: Side, right: Side, scope: Scope) -> Outcome:
     elif found is None:
         sides = [brief(world.evaluate(at_point(side.tree, true))) for side in (left, right)]
         message = f"this does not hold at the true solution ({solution}): its sides come to {sides[0]} and {sides[1]}"
-        outcome.report(written, Verdict.SLIP, message, "normal equation")
+        outcome.misfits[outcome.report(written, Verdict.SLIP, message, "normal equation")] = Fraction(1), False
         outcome.misfit = True
         origins = frozenset({Origin(whole.start, whole.end)})
     elif origins := CLEAN if same(link.value, Fraction(0)) else found.origins:
@@ -211,6 +211,7 @@ def judge_equation(left: Side, right: Side, scope: Scope) -> Outcome:
     else:
         verdict = Verdict.CORRECT if same(link.value, Fraction(0)) else Verdict.ROUNDED
         outcome.report(written, verdict, f"it holds at the true solution ({solution})", "equation")
+        outcome.confirmed.add(f"equation at {whole.start}")
     outcome.parts = appraiser.subexpressions(link.tree)
     outcome.effects.append(lambda: scope.equations.append(form._replace(origins=origins)))
     return outcome
