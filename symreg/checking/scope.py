@@ -1,5 +1,6 @@
 """Everything that one exercise has established so far: its data, its model, its names and its author's values."""
 
+import re
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -41,6 +42,13 @@ class PageFacts:
     logistic: bool
     centred: bool
     data: frozenset[Node] = frozenset()  # the numbers that are data, and so claim nothing
+    _said: dict[str | re.Pattern[str], bool] = field(default_factory=dict)
+
+    def says(self, pattern: str | re.Pattern[str]) -> bool:
+        """Asked for every name, and a search of the whole page each time would be quadratic."""
+        if pattern not in self._said:
+            self._said[pattern] = bool(re.search(pattern, self.source.text))
+        return self._said[pattern]
 
 
 class Equation(NamedTuple):

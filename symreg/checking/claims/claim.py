@@ -129,7 +129,7 @@ class Claim:
                 scope.world.reset({each: value for each, value in scope.world.givens.items() if each != key})
             self.binder.unsure |= "correct" not in self.statement.lead.lower()
         if scope.page.penalised and estimates_in(target):  # one pass does not reach the solution
-            self.binder.unsure |= "coordinate descent" in scope.page.source.text.lower()
+            self.binder.unsure |= scope.page.says("(?i)coordinate descent")
         outcome = judge_value(target, name, sides, scope, self.head, self.strict)
         if isinstance(target, Ref) and self._names_another(target.key, sides, outcome):
             self.binder.unsure = True

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symreg.checking.claims import prose
 from symreg.checking.claims.definitions import is_redefined, judge_definition
 from symreg.checking.claims.iteration import judge_derivative
 from symreg.checking.claims.phrases import named_in_words
@@ -53,7 +54,9 @@ def _by_kind(claim: "Claim") -> Outcome:
         and re.search(r"[a-z] $", claim.statement.lead)
         and len(getattr(after[0], "base", "")) > 1
     ):
-        return claim.arithmetic(rest)  # "with 18 df = 1.734"
+        return claim.arithmetic(rest).absorb(prose.table_entry(rest[-1].raw, scope))  # "with 18 df = 1.734"
+    if is_op(head.raw, "tuple") and re.search(r"\b[tF]\W?(?:crit|tab)\w*\W*$", claim.statement.lead):
+        return prose.table_entry(rest[-1].raw, scope)  # "F crit (0.05, 2, 35) = 3.27"
     if (located := read_vector_point(claim)) is not None:
         return located
     if is_redefined(claim, head, rest):
@@ -75,6 +78,8 @@ def _by_kind(claim: "Claim") -> Outcome:
         return claim.value(rest[0].tree, "", [replace(head, raw=rest[0].raw), *rest[1:]])
     if is_numeric(head.tree) and len(sides) == 2 and not is_numeric(rest[0].tree) and not unknown_names(rest[0].tree):
         head, rest = rest[0], [head]
+    if len(rest) == 1 and isinstance(head.raw, Number) and head.raw.percent and lone(rest[0].raw):
+        return claim.arithmetic(sides).absorb(prose.table_entry(rest[0].raw, scope))  # "at 5% = 3.23"
     if is_numeric(head.tree) or unknown_names(head.tree) or is_op(head.tree, "unread"):
         return claim.arithmetic(sides)
     return claim.value(head.tree, claim.name_of(head), rest)

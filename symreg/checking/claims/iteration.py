@@ -1,6 +1,5 @@
 """Derivatives of an objective, and coefficients that are updated step by step."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -105,12 +104,10 @@ def judge_update(claim: "Claim", target: Ref, sides: Sequence[Side]) -> Outcome:
             return restated
     step = None
     if scope.rate and target.key in scope.gradients and target.key in scope.states[-1] and is_numeric(valued[-1].tree):
-        ascent = bool(re.search("(?i)ascent", scope.page.source.text))
+        ascent = scope.page.says("(?i)ascent")
         move = times(exact(scope.rate), ref(Key("own", None, "gradient"), scope.gradients[target.key]))
         step = (plus if ascent else minus)(ref(target.key, scope.states[-1][target.key]), move)
-        claim.binder.unsure |= (
-            ascent or scope.page.penalised or bool(re.search("(?i)momentum|adam|newton", scope.page.source.text))
-        )
+        claim.binder.unsure |= ascent or scope.page.penalised or scope.page.says("(?i)momentum|adam|newton")
         valued = [side for side in valued if is_numeric(side.tree)]
     chain = Chain(scope, step, label(target.key))
     outcome = chain.judge(valued, claim.head)

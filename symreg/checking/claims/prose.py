@@ -13,7 +13,7 @@ from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.arithmetic import Undecided, rounds, same
 from symreg.checking.values.keys import N, linear
-from symreg.checking.values.ledger import CLEAN, could_be
+from symreg.checking.values.ledger import CLEAN, Entry, could_be
 from symreg.checking.values.trees import is_numeric, ref, unknown_names
 from symreg.checking.wording import shown, the
 from symreg.reading.spell import spell
@@ -30,6 +30,7 @@ _COUNTS = re.compile(
 )
 _NESTED = re.compile(r"(?i)\b(?:reduced|(?:un)?restricted|nested) model")
 _LETTERED = re.compile(r"\b([Ss]lope|[Ii]ntercept)(?: \(?([abcm])\)?(?= is\b| ?=)| is ([abcm]) ?=)")
+_TESTING = re.compile(r"(?i)\bcrit|degrees of freedom|\bd\.?f\b|[tF]\W.{0,12}table")
 _STATED = re.compile(r"(?:(?<!\d):|[=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
@@ -78,7 +79,7 @@ def restatement(statement: Statement, scope: Scope) -> Outcome:
     """A number in a sentence that repeats an earlier result shares its verdict. Other numbers claim nothing."""
     outcome = Outcome(scope)
     for tree in arguments(bare(statement.trees[0]), "tuple"):
-        number = signed(tree)[1]
+        number = signed(arguments(tree, "pm")[0] if len(arguments(tree, "pm")) == 1 else tree)[1]
         if not isinstance(number, Number) or _REFERENCE.search(statement.lead):
             continue
         scope.mentioned.append(lone(tree) or Fraction(0))
@@ -108,6 +109,8 @@ def restatement(statement: Statement, scope: Scope) -> Outcome:
                     entry.label,
                     entry.true,
                 )
+        elif (tabled := table_entry(number, scope)).findings:
+            outcome.absorb(tabled)
         elif number.decimal and scope.claimed and vocabulary.PREDICTS.search(statement.lead[-60:]):
             outcome.absorb(_prediction(tree, number, scope))
         elif scope.world.size and _STATED.search(statement.lead) and (usual := _usual_value(number, scope)):
@@ -119,6 +122,18 @@ def restatement(statement: Statement, scope: Scope) -> Outcome:
             )
         else:
             scope.doubt([number.value], tree if _STATED.search(statement.lead) else None)
+    return outcome
+
+
+def table_entry(number: Node, scope: Scope) -> Outcome:
+    """Tables are quoted in any words. Three digits of the right entry are no accident."""
+    outcome = Outcome(scope)
+    if not (isinstance(number, Number) and number.decimal and number.significant > 2 and scope.page.says(_TESTING)):
+        return outcome
+    trees = (tree for letter in "tf" for tree in senses.critical_values(letter, scope) if scope.world.knows(tree))
+    if true := next((value for value in map(scope.world.evaluate, trees) if rounds(number.value, number, value)), None):
+        outcome.report(number, Verdict.ROUNDED, f"this is the critical value, {shown(true)}", "critical value", true)
+        outcome.entries.append(Entry(number.value, true, true, label="critical value"))
     return outcome
 
 

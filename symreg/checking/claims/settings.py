@@ -52,7 +52,7 @@ def gives_least_squares(scope: Scope, statement: Statement) -> bool:
     values = listed(statement.trees[-1])
     if not values or scope.world.size or scope.world.givens or len(values) > 9:
         return False
-    if not (scope.page.penalised and vocabulary.ORTHONORMAL.search(scope.page.source.text)):
+    if not (scope.page.penalised and scope.page.says(vocabulary.ORTHONORMAL)):
         head = bare(statement.trees[0])
         if isinstance(head, Name) and head.base in ("β", "θ", "w") and not scope.letters and not any(scope.states):
             apart = head.base == "w" and "b" in scope.page.names  # the bias is not in the vector

@@ -12,7 +12,7 @@ from symreg.checking.judging.scalars import judge_value
 from symreg.checking.names import senses
 from symreg.checking.names.binding import Binder
 from symreg.checking.scope import Scope
-from symreg.checking.values.keys import Column, Ref, coefficient
+from symreg.checking.values.keys import Column, Ref, coefficient, linear
 from symreg.checking.values.trees import (
     ref,
 )
@@ -59,6 +59,7 @@ _DESCRIPTIVE = {
 def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
     """A table of statistics: the header and the row's label say what each cell is."""
     scope = interpreter.scope
+    _count_predictors(sheet, scope)
     cells = [(j, row) for j in range(1, len(sheet.header)) for row in sheet.body]
     for j, row in sorted(cells, key=lambda cell: _rank(sheet.header[cell[0]].text)):
         sides = sides_in(row[j], Binder(scope))
@@ -88,6 +89,17 @@ def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
             head = [Link("", named[0].trees[0])] if named else []
             lead = named[0].lead if named else row[0].text + ": "
             interpreter.statement(Statement((*head, replace(links[0], relation="=" if head else ""), *links[1:]), lead))
+
+
+def _count_predictors(sheet: Sheet, scope: Scope) -> None:
+    """Without data, the rows under the intercept in a table of coefficients are the model's predictors."""
+    first, *names = (row[0].text.lower().strip() for row in sheet.body)
+    if len(names) > 1 and re.search(r"intercept|const", first) and not scope.world.size and not scope.claimed:
+        columns = [f"x{j + 1}" for j in range(len(names))]
+        if scope.model.is_line:
+            scope.adopt(linear("y", *columns))
+        if list(scope.model.predictors) == columns:
+            scope.aliases.update((name, x) for name, x in zip(names, columns, strict=True) if len(name) > 2)
 
 
 def judge_by_row(sheet: Sheet, interpreter: "Interpreter") -> None:

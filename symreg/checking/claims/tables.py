@@ -171,7 +171,7 @@ class Working:
     def _column(self, j: int, formula: Node, rows: Sequence[int | dict[str, Fraction] | None]) -> Outcome:
         scope, outcome = self.scope, Outcome(self.scope)
         first = scope.data is not None and any(
-            places and places[0] is self.sheet.body[0][j].number for places in scope.data.places.values()
+            places and places[0] is row[j].number for row in self.sheet.body[:1] for places in scope.data.places.values()
         )
         name = self.sheet.header[j].text
         if first:

@@ -36,7 +36,7 @@ def usual_values(scope: Scope) -> Iterator[tuple[str, Fraction]]:
             yield f"n·{label(scatter)}", n * world.value(scatter)
             product = world.value(statistic("sum", pair[0])) * world.value(statistic("sum", pair[1]))
             yield f"Σ{pair[0]}·Σ{pair[1]}", product
-            yield f"Σ{pair[0]}·Σ{pair[1]}/n", product / n
+            yield f"Σ{pair[0]}·Σ{pair[1]}/n", operate("div", [product, n])
             yield f"n·{label(statistic('sum', *pair))}", n * world.value(statistic("sum", *pair))
         root = operate("sqrt", [world.value(statistic("scatter", x, x)) * world.value(statistic("scatter", y, y))])
         yield from (

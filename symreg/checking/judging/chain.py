@@ -189,7 +189,7 @@ class Chain:
         elif link.number:
             self.true = worth.true.value
         self.outcome.assumed |= self.target is not None
-        if key and not self.world.size:
+        if key and not self.world.size and isinstance(self.true, Fraction):
             self.world.give(key, self.true)
             if link.number and link.number.decimal:
                 self.outcome.effects.append(lambda: self.scope.rounded_givens.update({key: link.number}))  # type: ignore[dict-item]

@@ -22,6 +22,7 @@ def explain_away(chain: "Chain", link: Written, worked: list[Written], options: 
     """The innocent explanations that are tried before anyone is accused."""
     if not isinstance(link.value, Fraction) or not isinstance(chain.true, Fraction):
         return None
+    options = [option for option in options if isinstance(option.value, Fraction)]
     if link.number and chain.before and link.number.significant > 1:
         places = range(max(1, len(str(link.number.unit.denominator)) - 2), len(str(link.number.unit.denominator)) + 3)
         if found := link.match(chain.before[-1].rounding_as_it_goes(places)):
@@ -49,7 +50,7 @@ def explain_away(chain: "Chain", link: Written, worked: list[Written], options: 
 
 def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], options: list[Option]) -> str:
     number, before = link.number, worked[-1] if worked else None
-    closest = min(abs(option.value - link.value) for option in options if isinstance(option.value, Fraction))
+    closest = min(abs(option.value - link.value) for option in options)
     literals = numbers(link.tree)
     if not chain.strict and before is None:
         return f"it is not {the(chain.label)}, which is {shown(chain.true)}, but it may be quoted or supposed"

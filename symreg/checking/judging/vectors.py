@@ -140,7 +140,7 @@ def give_inverse(target: Node, written: Node, scope: Scope) -> bool:
     sums = entries_of(base, scope) if isinstance(base, Ref) and base.key.kind == "gram" else None
     if not sums or scope.world.knows(target) or not scope.world.knows(inverse := apply("inv", written)):
         return False
-    for entry, value in zip(sums[0], scope.world.evaluate(inverse).entries, strict=False):
+    for entry, value in zip(sums[0], getattr(scope.world.evaluate(inverse), "entries", ()), strict=False):
         if isinstance(entry, Ref) and not scope.world.knows(entry):
             scope.world.give(entry.key, value)
     return True

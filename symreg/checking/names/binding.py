@@ -251,7 +251,8 @@ class Binder:
             return name
         if name.text == "i" and in_sum:
             return column("i")
-        if name.base in "tzF" and re.search(r"\.|α|%|^0,\d|^\d+,\d+$", name.subscript):
+        tabled = name.base in "tzF" or (name.base == "f" and name.subscript.count(",") == 2)
+        if tabled and re.search(r"\.|α|%|^0,\d|^\d+,\d+$", name.subscript):
             return self.one_of(name.text, list(senses.critical_values(name.base.lower(), scope, name.subscript)))
         if name.flat and name.subscript == "2" and name.base in ("R", "r", "s", "σ", "e"):
             return self.bind(
@@ -310,7 +311,7 @@ class Binder:
 
     def coefficients(self, name: Name) -> Node:
         options, _ = meanings_of_letter(replace(name, base="β", subscript=f"*,{name.subscript}"), self.scope)
-        model = options[self.pick("model", len(options))].model or self.scope.model
+        model = (options and options[self.pick("model", len(options))].model) or self.scope.model
         self.open_penalty |= len(options) > 1 and not self.scope.penalised
         self.penalised = model if self.scope.page.penalised else None
         return vector([self.estimate(model, term) for term in self.terms()])

@@ -60,7 +60,7 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
     inside = ",".join(g.text if isinstance(g, Name) else spell(g).replace(" ", "").replace("−", "-") for g in given)
     if (
         (
-            name.base in "tzF"
+            (name.base in "tzF" or (name.base == "f" and len(given) == 3))
             and name.text not in scope.names
             and all(isinstance(g, Number) or "α" in spell(g) or spell(g)[0] in "nd" for g in given)
         )

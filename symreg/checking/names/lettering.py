@@ -49,11 +49,7 @@ def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
     keys = [coefficient(each, term) for each in penalised_models(model, name.subscript, scope)]
     if not term and scope.model.penalty and coefficient(scope.model, scope.model.terms[-1]) in scope.claimed:
         keys = [key for key in keys if key.model == scope.model] or keys  # an intercept goes with the slope before it
-    if (
-        model.is_line
-        and {model.response, *model.predictors} == {"x", "y"}
-        and vocabulary.X_ON_Y.search(scope.page.source.text)
-    ):
+    if model.is_line and {model.response, *model.predictors} == {"x", "y"} and scope.page.says(vocabulary.X_ON_Y):
         other = linear(model.predictors[0], model.response)
         keys.append(coefficient(other, other.terms[bool(term)]))
     return keys + _coded(model, term, scope), True
@@ -121,8 +117,9 @@ def penalised_models(model: Model, qualifier: str, scope: Scope) -> list[Model]:
         scales = [(scale, per_row) for scale, per_row in _SCALES if not per_row or scope.world.knows(Ref(0, 0, N))]
         ridge = [Penalty(zero, scale, strength, per_row) for scale, per_row in scales]
         lasso = [Penalty(scale, zero, strength, per_row) for scale, per_row in scales]
-        text = (qualifier if re.search("(?i)ridge|lasso", qualifier) else scope.page.source.text).lower()
-        penalties = ridge * ("ridge" in text or "lasso" not in text) + lasso * ("lasso" in text)
+        named = [word for word in ("ridge", "lasso") if word in qualifier.lower()]
+        named = named or [word for word in ("ridge", "lasso") if scope.page.says(f"(?i){word}")] or ["ridge"]
+        penalties = ridge * ("ridge" in named) + lasso * ("lasso" in named)
     if () in model.terms and not scope.penalised:
         penalties += [penalty._replace(on_intercept=True) for penalty in penalties[:1]]
     models = [model._replace(penalty=penalty) for penalty in penalties]

@@ -265,8 +265,8 @@ def read_penalty(objective: Node, scope: Scope) -> None:
                 return Number(0, 0, Fraction(1 if node.key == STRENGTH else size * (node.key.at == term)))
             return node
 
-        result: Fraction = probe.evaluate(rewrite(tree, fixed))
-        return result.limit_denominator(10**12)  # a squared norm goes through its root, and comes back inexact
+        # A squared norm goes through its root, and comes back inexact.
+        return Fraction(probe.evaluate(rewrite(tree, fixed))).limit_denominator(10**12)
 
     def added(term: Term, size: int) -> Fraction:
         return value(objective, term, size) * ratio - value(sse, term, size)

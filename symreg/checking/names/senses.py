@@ -123,7 +123,7 @@ def critical_values(letter: str, scope: Scope, written: str = "") -> Iterator[No
         stated = Fraction(digits[0][:30]) / (100 if "%" in probability else 1)
         alphas = [min(stated, 1 - stated)]
     shares = (2,) if probability.endswith("/2") else (1,) if letter == "f" else (1, 2) if digits else (2, 1)
-    if not digits and letter != "f" and "α" not in written and not vocabulary.ONE_SIDED.search(scope.page.source.text):
+    if not digits and letter != "f" and "α" not in written and not scope.page.says(vocabulary.ONE_SIDED):
         shares = (2,)
     kinds = {"t": ["df_residual"], "z": [], "f": ["df_regression", "df_residual"]}[letter]
     degrees: list[Node] = [ref(Key(kind, scope.model)) for kind in kinds]

@@ -158,7 +158,7 @@ RESIDUAL_NAMES = r"(?i:resid(?:ual)?s?|errors?|err)|e|ε|u\u0302|ε\u0302|e\u030
 PREDICTION_NAMES = r"(?i:pred(?:ictions?|icted)?|forecasts?|fitted|fit|estimated?|y_?(?:p|c|e|t|pred(?:icted)?|fit(?:ted)?|est|calc|new))"
 OBSERVED_NAMES = r"(?i:actuals?|observed|true|y_?(?:obs|actual|true))"
 LOSS_NAMES = r"[JLESQCFfl]|(?i:loss|cost|error|sse|rss|ssr|mse|se)"
-FUNCTION_NAMES = r"[fgh]|h_[θw]|f_w,b|p|P|μ|E"
+FUNCTION_NAMES = r"[fghHφϕ]|h_[θw]|f_w,b|p|P|μ|E"
 
 PENALISED = re.compile(r"ridge|lasso|elastic.net|penal|regulari[sz]|shrink", re.IGNORECASE)
 ITERATIVE = re.compile(

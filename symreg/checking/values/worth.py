@@ -275,7 +275,7 @@ class Appraiser:
         if tree.op in ("add", "neg", "group") or not any(slacks):
             return sum(slacks, Fraction(0))
         values = [self.seen[a].printed.value if a in self.seen else self.world.evaluate(a) for a in tree.args]
-        if not all(isinstance(value, Fraction) for value in values):
+        if tree.op == "matrix" or not all(isinstance(value, Fraction) for value in values):
             return Fraction(0)
         total = Fraction(0)
         for k, slack in enumerate(slacks):
