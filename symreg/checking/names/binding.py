@@ -311,6 +311,7 @@ class Binder:
 
     def coefficients(self, name: Name) -> Node:
         options, _ = meanings_of_letter(replace(name, base="β", subscript=f"*,{name.subscript}"), self.scope)
+        options = [key for key in options if key.model and key.model.terms == self.scope.model.terms]
         model = (options and options[self.pick("model", len(options))].model) or self.scope.model
         self.open_penalty |= len(options) > 1 and not self.scope.penalised
         self.penalised = model if self.scope.page.penalised else None

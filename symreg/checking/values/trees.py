@@ -113,8 +113,6 @@ def definitions(key: Key, world: World) -> Iterator[Node]:
         solution = times(apply("inv", loaded), ref(Key("moment", plain, model.terms)))
         yield apply("entry", solution, detail=str(model.terms.index(key.at)))
     elif key.kind in ("estimate", "inverse_diagonal") and model and not (model.penalty or model.logistic):
-        if key.at not in model.terms:
-            return
         inverse, j = apply("inv", ref(Key("gram", model, model.terms))), model.terms.index(key.at)
         if len(model.terms) == 1:
             yield over(ref(statistic("sum", *key.at, model.response)), ref(statistic("sum", *key.at, *key.at)))
