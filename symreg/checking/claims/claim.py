@@ -261,7 +261,7 @@ class Claim:
             scope.points.append({**last, name: value})
             scope.pointed = self.statement.end
 
-        return Outcome(scope, effects=[keep] if name != scope.model.response or scope.states else [])
+        return Outcome(scope, effects=[keep] if name != scope.model.response or scope.page.iterative else [])
 
 
 def set_strength(strength: Fraction, scope: Scope) -> None:
@@ -289,8 +289,7 @@ def _is_an_option(statement: Statement, text: str) -> bool:
 def _lacks_its_n(tree: Node, binder: Binder) -> bool:
     """Σxy − x̄ȳ would be right as Σ(xy − x̄ȳ), but it makes sense as it stands and is the commonest of mistakes."""
     of_products = any(is_op(node, "sum") and not isinstance(arguments(node, "sum")[0], Name) for node in tree.walk())
-    bound = binder.bind(tree)
-    return of_products and not free_columns(bound) and not estimates_in(bound)
+    return of_products and not free_columns(binder.bind(tree))
 
 
 def _without_inverses(tree: Node) -> Node:

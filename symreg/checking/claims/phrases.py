@@ -55,6 +55,7 @@ def named_in_words(
         if (
             aggregate
             and not asks_for_y
+            and not (isinstance(head, Name) and re.search(r"squar|product|deviat|resid|error|differ|log", aggregate[0]))
             and not re.search(r"\b(?:at|when|for|if|with|given)\b", aggregate[0])
             and not is_op(bare(sides[-1].tree), "tuple")
         ):

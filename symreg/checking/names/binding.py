@@ -115,6 +115,7 @@ class Binder:
         if (
             len(names) == 1
             and names[0].base in "βθwb"
+            and names[0].base not in self.scope.aliases
             and names[0].subscript in ("", "i", "j", "k")
             and not model.weights
         ):
