@@ -19,3 +19,5 @@ COLUMNS = 5_000  # in a data table
 EXERCISES = 2_000  # made in one call
 SUBMISSION_SECONDS = 120.0  # of computing for one submission of many
 TOKENS = 3_000  # numbers, names and signs on one side of an equation; a plain list may be longer
+INLINED_NODES = 2_000  # that the author's own definitions bring into one statement
+WORKED_COLUMNS = 40  # in a table on a page that is taken as its data

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
-from symreg.checking.data.dataset import Dataset, Values, mentions_weights
+from symreg.checking.data.dataset import Dataset, Values, is_worked, mentions_weights
 from symreg.checking.data.search import datasets
 from symreg.checking.data.sheets import Sheet, sheet
 from symreg.checking.findings import Exercise, Finding, Report, Verdict
@@ -23,7 +24,7 @@ from symreg.checking.values.ledger import Entry, Origin
 from symreg.checking.values.trees import unknown_names
 from symreg.checking.values.world import World
 from symreg.checking.wording import brief
-from symreg.reading.page import Page, Table
+from symreg.reading.page import Cell, Page, Table
 from symreg.reading.statements import Passage
 from symreg.reading.tree import Name, is_op, lone, numbers
 
@@ -39,9 +40,8 @@ class Reader:
         self.items: list[Item] = [sheet(item) if isinstance(item, Table) else item for item in page.items]
         text = page.source.text
         cells = (cell for item in page.items if isinstance(item, Table) for row in item.rows for cell in row)
-        statements = [
-            s for holder in (*cells, *(i for i in self.items if isinstance(i, Passage))) for s in holder.statements
-        ]
+        holders: list[Cell | Passage] = [*cells, *(item for item in self.items if isinstance(item, Passage))]
+        statements = [s for holder in holders for s in holder.statements]
         names = frozenset(
             replace(n, accent="").text
             for s in statements
@@ -86,7 +86,7 @@ class Reader:
             )
         if self.customs.coding and is_years(data):
             years = data.columns["x"]
-            step, middle = years[1] - years[0], sum(years) / len(years)
+            step, middle = years[1] - years[0], sum(years, Fraction(0)) / len(years)
             origin, unit = [(years[0] - step, step), (years[0], step), (middle, step), (middle, step / 2)][
                 self.customs.coding - 1
             ]
@@ -98,12 +98,14 @@ class Reader:
         return data
 
     def _stretches(self) -> Iterator[tuple[list[Item], Dataset | None]]:
-        """The items that go with each set of data. New data starts a stretch at the heading before it, if one is near."""
+        """The items that go with each set of data. New data starts a stretch at a heading just before it."""
         distinct: list[Dataset] = []
         for data in self.found:
             if distinct and data.restates(distinct[-1], self._defines_logs()) and not data.resembles(distinct[-1]):
                 continue
-            if not distinct or not data.resembles(distinct[-1]):
+            if distinct and data.resembles(distinct[-1]) and self._starts_afresh(data, distinct[-1]):
+                distinct.append(data)
+            elif not distinct or not data.resembles(distinct[-1]):
                 if (
                     distinct
                     and (distinct[-1].guessed or is_years(distinct[-1]))
@@ -131,6 +133,25 @@ class Reader:
             cuts.append(max(cuts[-1], headings[0] if headings else cut))
         for k, cut in enumerate(cuts):
             yield self.items[cut : cuts[k + 1] if k + 1 < len(cuts) else None], distinct[k] if distinct else None
+
+    def _starts_afresh(self, data: Dataset, before: Dataset) -> bool:
+        """Whether data much like the last is a new problem, and not an excerpt or a copy with a slip in it."""
+        size, earlier = len(data.columns["y"]), len(before.columns["y"])
+        if set(data.columns) != set(before.columns) or sorted(data.rows) == sorted(before.rows):
+            return False
+        at = max(k for k, item in enumerate(self.items) if item.start <= data.start)
+        holder = self.items[at]
+        near = [i for i in self.items[max(at - 4, 0) : at + 1] if isinstance(i, Passage) and i.start > before.start]
+        text = " ".join(passage.text for passage in near)
+        after = " ".join(item.text for item in self.items[at : at + 4] if isinstance(item, Passage))
+        titled = any(vocabulary.EXERCISE.match(passage.text) for passage in near)
+        working = isinstance(holder, Sheet) and any(map(is_worked, holder.header))
+        if size == earlier:
+            return titled and not working
+        if vocabulary.REFITTED.search(text) or re.search(rf"\bn ?= ?{size}\b", f"{text} {after}"):
+            return True
+        headed = titled or (not working and any(passage.heading for passage in near))
+        return headed and not vocabulary.EXCERPT.search(text)
 
     def _defines_logs(self) -> bool:
         return bool(re.search(r"[A-Za-z]\W{0,3}=\W{0,3}(?:ln|log)", self.page.source.text))
@@ -217,6 +238,9 @@ class Reader:
     def _usual_model(self, data: Dataset | None, items: Sequence[Item]) -> Model:
         text = " ".join(item.text for item in items if isinstance(item, Passage))
         predictors = [name for name in data.columns if name[0] == "x"] if data else ["x"]
+        weighted = [j for j in range(1, 10) if {f"x_{j}", f"w_{j}"} <= self.facts.names]
+        if not data and self.facts.iterative and weighted[1:]:  # one example, with a weight for each feature
+            predictors = [f"x{j}" for j in weighted]
         terms = [(), *((name,) for name in predictors)]
         if predictors == ["x"] and vocabulary.QUADRATIC.search(text) and "straight" not in text:
             terms.append(("x", "x"))
@@ -254,7 +278,8 @@ class Reader:
                 if value != right and len(self.differences) < 20:
                     at = own.places[name][k].start if own.places.get(name) else own.start
                     self.differences.append(
-                        f"On {source.place(source.span(at, at).line)}, {name} in row {k + 1} is {brief(value)}, and the data supplied has {brief(right)}."
+                        f"On {source.place(source.span(at, at).line)}, {name} in row {k + 1} is {brief(value)}, "
+                        f"and the data supplied has {brief(right)}."
                     )
         return (
             replace(own, columns={name: supplied.columns[name] for name in own.columns})
@@ -268,7 +293,7 @@ def is_years(data: Dataset) -> bool:
     return (
         len(x) > 2
         and all(1800 < year < 2200 for year in x)
-        and len({b - a for a, b in zip(x, x[1:], strict=False)}) == 1
+        and len({b - a for a, b in pairwise(x)}) == 1
         and x[0] != x[1]
     )
 

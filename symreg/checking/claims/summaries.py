@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symreg.checking.claims.phrases import in_lower_case
@@ -11,6 +12,7 @@ from symreg.checking.data.sheets import Sheet
 from symreg.checking.judging.scalars import judge_value
 from symreg.checking.names import senses
 from symreg.checking.names.binding import Binder
+from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.keys import Column, Ref, coefficient, linear
 from symreg.checking.values.trees import (
@@ -68,17 +70,8 @@ def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
         ragged = not row[1].text or (len(row) > 2 and not row[2].text)  # its numbers may stand under the wrong headers
         options = list(_statistics(sheet.header[j].text.lower().strip(), row[0], scope))
         if options:
-            outcomes = (
-                (
-                    interpreter.tried(
-                        lambda t=tree: judge_value(
-                            t, str(t) if isinstance(t, Ref) else sheet.header[j].text, sides, scope, strict=not ragged
-                        )
-                    ),
-                    tree,
-                )
-                for tree in options
-            )  # type: ignore[misc]
+            judge = partial(_judge_cell, sheet.header[j].text, sides, scope, not ragged)
+            outcomes = ((interpreter.tried(partial(judge, tree)), tree) for tree in options)
             best = fewest_flaws(outcomes)
             assert best
             best[0].entries *= not (ragged and best[0].misfit)
@@ -89,6 +82,10 @@ def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
             head = [Link("", named[0].trees[0])] if named else []
             lead = named[0].lead if named else row[0].text + ": "
             interpreter.statement(Statement((*head, replace(links[0], relation="=" if head else ""), *links[1:]), lead))
+
+
+def _judge_cell(header: str, sides: list[Side], scope: Scope, strict: bool, tree: Node) -> Outcome:
+    return judge_value(tree, str(tree) if isinstance(tree, Ref) else header, sides, scope, strict=strict)
 
 
 def _count_predictors(sheet: Sheet, scope: Scope) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symreg.checking.claims.definitions import define_column
@@ -75,7 +76,7 @@ class Working:
                 self._unknown(j)
 
     def _is_foreign(self, j: int, outcome: Outcome) -> bool:
-        """A column that is wrong in nearly every row was more likely misread than miscalculated, unless a cause fits."""
+        """A column that is wrong in nearly every row was likely misread, unless a cause fits."""
         slips = [finding for finding in outcome.findings if finding.verdict is Verdict.SLIP]
         return not all(finding.cause for finding in slips)
 
@@ -115,11 +116,11 @@ class Working:
                 ):
                     self.own.setdefault(only.name, j)
                 return options[:1] if spell(options[0]) == spell(options[-1]) else [options[0], options[-1]]
-        name = scope.aliases.get(" ".join(re.findall(r"[^\W\d_]{2,}", re.sub(r"\(.*?\)", "", cell.text).lower())))
-        if name and not is_worked(cell):
-            self.own.setdefault(name, j)
-            return [column(name)]
-        if values and all(b - a == 1 for a, b in zip(values, values[1:], strict=False)) and not is_worked(cell):
+        named = scope.aliases.get(" ".join(re.findall(r"[^\W\d_]{2,}", re.sub(r"\(.*?\)", "", cell.text).lower())))
+        if named and not is_worked(cell):
+            self.own.setdefault(named, j)
+            return [column(named)]
+        if values and all(b - a == 1 for a, b in pairwise(values)) and not is_worked(cell):
             return []
         return (
             list(senses.usual_columns(scope))
@@ -171,7 +172,9 @@ class Working:
     def _column(self, j: int, formula: Node, rows: Sequence[int | dict[str, Fraction] | None]) -> Outcome:
         scope, outcome = self.scope, Outcome(self.scope)
         first = scope.data is not None and any(
-            places and places[0] is row[j].number for row in self.sheet.body[:1] for places in scope.data.places.values()
+            places and places[0] is row[j].number
+            for row in self.sheet.body[:1]
+            for places in scope.data.places.values()
         )
         name = self.sheet.header[j].text
         if first:
@@ -207,10 +210,8 @@ class Working:
                     target: Node | None = total(formula) if kind == "Σ" else over(total(formula), ref(N))
                     if not (whole or (sheet.partial and not scope.world.size)):
                         target = None
-                    if (
-                        target is None
-                        or (len(cell.statements[-1].links) > 1
-                        and self._names_something_else(cell, target))
+                    if target is None or (
+                        len(cell.statements[-1].links) > 1 and self._names_something_else(cell, target)
                     ):
                         self._added_up(j, cell, sides, kind)
                     else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
+from symreg import limits
 from symreg.checking.names import vocabulary
 from symreg.checking.values.arithmetic import operate
 from symreg.checking.values.keys import Term
@@ -16,10 +17,12 @@ from symreg.reading.tree import Name, Node, arguments, bare, is_op
 
 Values = tuple[Fraction, ...]
 _INDEX = re.compile(
-    r"(?i)\W*(?:i|j|k|n|no|nr|num\w*|#|id|index|obs\w*|row|point|case|s\.? ?no|sl\.? ?no|student|subject|sample|pupil)?\W*(?:\(i\)|i)?$"
+    r"(?i)\W*(?:i|j|k|n|no|nr|num\w*|#|id|index|obs\w*|row|point|case"
+    r"|run|trial|s\.? ?no|sl\.? ?no|student|subject|sample|pupil)?\W*(?:\(i\)|i)?$"
 )
 WORKED = re.compile(r"(?i)predict(?!or)|fitted|residual|\berror|deviation|product|squar|forecast|trend|estimat|diff")
 _RESPONSE = re.compile(r"(?i)(?<!in)dependent|response|target|outcome|actual|observed")
+_FREQUENCY = re.compile(r"(?i)\W*(?:f(?:_?\{?i\}?|ᵢ)?|fr[eé]q\w*|counts?)\W*(?:f_?i?\W*)?$")
 PLANE = {"x": "x1", "y": "x2", "z": "y"}
 _WEIGHTS = re.compile(r"(?i)weight(?:ed|s)\b.*(?:least|regress)|\bWLS\b")
 
@@ -36,6 +39,10 @@ class Dataset:
     terms: tuple[Term, ...] = ()  # the columns of a design matrix, in its order
     places: dict[str, tuple[Node, ...]] = field(default_factory=dict)
 
+    @property
+    def rows(self) -> list[Values]:
+        return list(zip(*self.columns.values(), strict=True))
+
     def restates(self, other: "Dataset", logs: bool) -> bool:
         """Whether each column is one of the other's, or its deviations or its logarithms, to the digits shown."""
 
@@ -49,7 +56,8 @@ class Dataset:
         def is_centred(values: Values, of: Values) -> bool:
             scale = (max(values) - min(values)) / (max(of) - min(of) or 1)  # not 1 for z-scores
             reach = (max(values) - min(values)) / 40
-            return all(abs(a - (b - sum(of) / len(of)) * scale) <= reach for a, b in zip(values, of, strict=True))
+            mean = sum(of, Fraction(0)) / len(of)
+            return all(abs(a - (b - mean) * scale) <= reach for a, b in zip(values, of, strict=True))
 
         same_size = len(self.columns["y"]) == len(other.columns["y"])
         theirs = other.columns.values()
@@ -65,7 +73,8 @@ class Dataset:
             mine, theirs = list(self.columns.values()), list(other.columns.values())
             return all(column in theirs for column in mine)
         rows, others = (list(zip(*(data.columns[name] for name in shared), strict=True)) for data in (self, other))
-        kept = sum(row in others for row in rows)
+        known = set(others)
+        kept = sum(row in known for row in rows)
         return len(rows) <= len(others) and (
             kept == len(rows) or (len(rows) == len(others) and kept * 3 >= len(rows) * 2)
         )
@@ -81,11 +90,18 @@ class Series:
 
 def symbol_in(statements: Sequence[Statement]) -> Name | None:
     """The letter that a header such as `Hours (x)` gives its column."""
-    names = [bare(arguments(bare(s.trees[0]), "tuple")[0]) for s in statements]
+    names = [bare(arguments(bare(_without_its_word(s.trees[0])), "tuple")[0]) for s in statements]
     if any(re.fullmatch(r"[fg]\(xᵢ?\)", spell(s.trees[0])) for s in statements):
         return Name(0, 0, "y")
     letters = [name for name in names if isinstance(name, Name) and len(name.base) == 1 and not name.accent]
     return next((name for name in letters if name.base in "xyXY"), letters[0] if letters else None)
+
+
+def _without_its_word(tree: Node) -> Node:
+    """`Sales(Y)` is no call and no product."""
+    word, *rest = arguments(tree, "beside")
+    titled = isinstance(word, Name) and len(word.base) > 3 and len(rest) == 1 and is_op(rest[0], "group")
+    return rest[0] if titled else tree
 
 
 def is_worked(cell: Cell) -> bool:
@@ -96,7 +112,8 @@ def is_worked(cell: Cell) -> bool:
         if len(statement.links) > 1:
             return True
         names = [node for tree in statement.trees for node in tree.walk() if isinstance(node, Name)]
-        plain = len(names) == 1 or is_op(bare(statement.trees[0]), "tuple")
+        head = bare(_without_its_word(statement.trees[0]))
+        plain = len(names) == 1 or is_op(head, "tuple") or isinstance(head, Name)
         powered = any(is_op(node, "pow", "ln", "log", "log10", "abs") for node in statement.trees[0].walk())
         if any(name.accent for name in names) or (
             (powered or not plain)
@@ -111,6 +128,8 @@ def is_worked(cell: Cell) -> bool:
 
 def assemble(start: int, series: list[Series], weighted: bool, several: bool = False) -> Dataset | None:
     """Decide which series are the predictors and which is the response."""
+    if len(series) > limits.WORKED_COLUMNS or _has_frequencies(series):
+        return None
     numbered = any(s.symbol and s.symbol.base in "xX" and s.symbol.subscript.strip("i,") == "1" for s in series)
     roles: dict[str, Series] = {}
     others = []
@@ -127,9 +146,12 @@ def assemble(start: int, series: list[Series], weighted: bool, several: bool = F
             others.append(each)
     wanted = ("y" not in roles) + (not any(role[0] == "x" for role in roles))
     counting = [s for s in others if all(b - a == 1 for a, b in zip(s.values, s.values[1:], strict=False))]
-    if others and others[0] in counting and (len(others) > wanted or (_INDEX.match(others[0].words) and others[0].words)):
-        if len(others) > max(wanted, 1) or _INDEX.match(others[0].words) or not wanted:
-            others = others[1:]
+    if (
+        others
+        and others[0] in counting
+        and (len(others) > wanted or (others[0].words and _INDEX.match(others[0].words)))
+    ):
+        others = others[1:]
     guessed = wanted == 2 and not any(_RESPONSE.search(each.words) for each in others)
     if "y" not in roles and others:
         roles["y"] = next((each for each in others if _RESPONSE.search(each.words)), others[-1])
@@ -161,6 +183,17 @@ def assemble(start: int, series: list[Series], weighted: bool, several: bool = F
     )
 
 
+def _has_frequencies(series: list[Series]) -> bool:
+    """Whether a row stands for several observations. Σx could then be either sum, so such a table gives no data."""
+    lettered = {each.symbol.base.lower() for each in series if each.symbol}
+    return len(series) > 2 and any(
+        (_FREQUENCY.match(each.words) or (each.symbol and each.symbol.text in ("f", "f_i")))
+        and ({"x", "y"} <= lettered or "f" in lettered)
+        and all(value.denominator == 1 and value >= 0 for value in each.values)
+        for each in series
+    )
+
+
 def _aliases(series: Series) -> set[str]:
     name = re.sub(r"\(.*?\)|\[.*?\]|_\{.*?\}|,.*", " ", series.words).lower()
     words = re.findall(r"[^\W\d_]{2,}\d?", name)
@@ -184,7 +217,8 @@ def _aliases(series: Series) -> set[str]:
 
 def _is_product(series: Series, among: list[Series]) -> bool:
     pairs = combinations_with_replacement([other.values for other in among[: among.index(series)]], 2)
-    agreeing = (sum(a * b == c for a, b, c in zip(*pair, series.values, strict=True)) for pair in pairs)
+    likely = (pair for pair in pairs if any(a * b == c for a, b, c in zip(*pair, series.values[:6], strict=False)))
+    agreeing = (sum(a * b == c for a, b, c in zip(*pair, series.values, strict=True)) for pair in likely)
     return among.index(series) > 1 and any(count * 3 >= len(series.values) * 2 for count in agreeing)
 
 

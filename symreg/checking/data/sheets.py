@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from symreg.reading.page import Cell, Table
-from symreg.reading.statements import Link
-from symreg.reading.tree import arguments, is_op, lone, numbers, signed
+from symreg.reading.statements import Link, Statement
+from symreg.reading.tree import apply, arguments, is_op, lone, numbers, signed
 
 _TOTAL = re.compile(r"(?i)\W*(?:column |grand )?(?:Σ\W*$|sums?\b|totals?\b|suma?\b|summe|jumlah|soma|somme|tổng|合计)")
 _MEAN = re.compile(r"(?i)\W*(?:means?|averages?|avg|media|mittel\w*|rata-rata)\b")
 _STATISTIC = re.compile(
-    r"(?i)\W*(?:means?|average|std\.?.*|standard .*|sd|s\.?e\.?|variance|d\.?f\.?|degrees of freedom|ss|ms|sum of squares|mean squares?"
-    r"|coef\w*\.?|estimate|se coef|t[- ]?(?:stat\w*|value|ratio)|p[- ]?value|value|result|sum sq|mean sq)\W*(?:[=(].*)?$"
+    r"(?i)\W*(?:means?|average|std\.?.*|standard .*|sd|s\.?e\.?|variance|d\.?f\.?|degrees of freedom"
+    r"|ss|ms|sum of squares|mean squares?|coef\w*\.?|estimate|se coef"
+    r"|t[- ]?(?:stat\w*|value|ratio)|p[- ]?value|value|result|sum sq|mean sq)\W*(?:[=(].*)?$"
 )
 _SOURCE = re.compile(r"(?i)\W*r[eé]gres")  # the first row of an analysis of variance
 EMPTY = Cell("")
@@ -30,11 +32,10 @@ def value_of(cell: Cell) -> Fraction | None:
 
 def _has_result(cell: Cell) -> bool:
     return (
-        (bool(cell.statements)
+        bool(cell.statements)
         and lone(signed(cell.statements[-1].trees[-1])[1]) is not None
-        and (len(cell.statements[-1].links) > 1 or cell.number is not None))
-        or cell.number is not None
-    )
+        and (len(cell.statements[-1].links) > 1 or cell.number is not None)
+    ) or cell.number is not None
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ def sheet(table: Table) -> Sheet:
         return Sheet(table.start, rows[0], tuple(rows[1:]), summary=True)
     if _lies_on_its_side(rows):
         rows = list(zip(*rows, strict=True))
+    rows = _stacked(rows)
     if all(map(_has_result, rows[0][1:])) and all(cell.number is not None for cell in rows[0][1:]):
         rows.insert(0, (EMPTY,) * len(rows[0]))
     body, totals, means = [], [], []
@@ -77,7 +79,33 @@ def sheet(table: Table) -> Sheet:
     if len(body) > 3 and not totals and _is_total(body[-1], body[:-1]):
         totals.append(body.pop())
     partial = any(cell.text in ("…", "⋮") for row in rows[1:] for cell in row)
-    return Sheet(table.start, tuple(map(_without_unit, rows[0])), tuple(body), tuple(totals), tuple(means), partial)
+    header = tuple(_without_unit(_dot_as_product(cell)) for cell in rows[0])
+    return Sheet(table.start, header, tuple(body), tuple(totals), tuple(means), partial)
+
+
+def _stacked(rows: list[tuple[Cell, ...]]) -> list[tuple[Cell, ...]]:
+    """A table set in parts side by side, as `x | y | x | y`, with each part put under the one before."""
+    used = [j for j in range(len(rows[0])) if any(row[j].text for row in rows)]
+    names = [rows[0][j].text for j in used]
+    width = len(set(names))
+    if not 1 < width < len(names) or names != names[:width] * (len(names) // width) or rows[0][used[-1]].number:
+        return rows
+    parts = [[tuple(row[j] for j in used[k : k + width]) for row in rows] for k in range(0, len(used), width)]
+    bodies = [[row for row in part[1:] if any(map(_has_result, row))] for part in parts]
+    starts = {tuple(row[0].text for row in body) for body in bodies}  # the same x twice is two sets of data
+    summed = any(len(body) > 3 and _is_total(body[-1], body[:-1]) for body in bodies)
+    labelled = any(_TOTAL.match(cell.text) or _MEAN.match(cell.text) or "Σ" in cell.text for cell in rows[-1])
+    if summed or labelled or len(starts) < len(parts):
+        return rows
+    return [parts[0][0], *(row for body in bodies for row in body)]
+
+
+def _dot_as_product(cell: Cell) -> Cell:
+    """The header `X.Y` is a product, though a full stop elsewhere ends a statement."""
+    if len(cell.statements) != 2 or not re.fullmatch(r"\W*[xyXY][^.=]{0,9}\.\W*[xyXY][^.=]{0,9}", cell.text):
+        return cell
+    product = apply("mul", *(statement.trees[0] for statement in cell.statements))
+    return replace(cell, statements=(Statement((Link("", product),), ""),))
 
 
 def _without_unit(cell: Cell) -> Cell:
@@ -125,13 +153,23 @@ def _lies_on_its_side(rows: list[tuple[Cell, ...]]) -> bool:
 
 def _is_total(last: tuple[Cell, ...], body: list[tuple[Cell, ...]]) -> bool:
     """An unlabelled last row is the totals if it leaves cells blank or if most of its cells are their column's sum."""
-    agree = filled = blank = 0
+    agree = zeros = filled = blank = 0
+    continues = False  # a count such as 1, 2, 3 runs on into this row
     for j, cell in enumerate(last):
         column, value = [value_of(row[j]) for row in body], value_of(cell)
         if None in column:
             continue
         blank += not cell.text.strip("-— ")
         if value is not None:
-            total = sum(each for each in column if each is not None)
-            filled, agree = filled + 1, agree + (abs(total - value) * 200 <= abs(total))
-    return bool(filled) and ((agree * 2 >= filled and agree > 1) or blank > 0)
+            values = [each for each in column if each is not None]
+            total = sum(values, Fraction(0))
+            if len(values) > 2 and all(b - a == 1 for a, b in pairwise([*values, value])):
+                continues = True
+            elif total or value:  # a coded column sums to 0, and 0 is also its commonest value
+                agree += abs(total - value) * 200 <= abs(total)
+            else:
+                zeros += 1
+            filled += 1
+    if continues and not agree:
+        return False
+    return bool(filled) and (blank > 0 or (agree > 0 and agree + zeros > 1 and (agree + zeros) * 2 >= filled))

@@ -1,10 +1,11 @@
-"""Names replaced by what they stand for. A name with several meanings is a choice, which the interpreter tries in turn."""
+"""Names replaced by what they stand for. A name with several meanings is a choice, tried in turn."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from symreg import limits
 from symreg.checking.names import senses, vocabulary
 from symreg.checking.names.calls import bind_call, bind_derivative, objective
 from symreg.checking.names.columns import ROW_INDEX, bind_column, bind_matrix, cross_products, of_the_cross_products
@@ -52,6 +53,7 @@ class Binder:
         self.choices: dict[str, int] = {}
         self.lasting: dict[str, str] = {}  # the choices that hold for the rest of the exercise, and their names
         self.unsure = False
+        self.inlined = 0  # nodes that definitions have brought in
         self.open_penalty = False  # a value may belong to a penalised fit whose objective is not stated
         self.penalised: Model | None = (
             None  # on a page about penalties, the model that a coefficient was taken to be of
@@ -124,10 +126,11 @@ class Binder:
                 for term in model.terms
                 if term or "=0" in tree.detail or (self.matrices and not self.scope.world.size)
             ]
-            each = [
-                rewrite(summand, lambda node, t=t: self.estimate(model, t) if node is names[0] else node) for t in terms
-            ]  # type: ignore[misc]
-            return placed(plus(*map(self.bind, each)), tree)
+
+            def summand_for(term: tuple[str, ...]) -> Node:
+                return rewrite(summand, lambda node: self.estimate(model, term) if node is names[0] else node)
+
+            return placed(plus(*(self.bind(summand_for(term)) for term in terms)), tree)
         upper = re.search(r"\^\{?(\d{1,9})\}?$", tree.detail)
         if (
             upper
@@ -145,9 +148,14 @@ class Binder:
         if tree.op != "pow" or lone(tree.args[1]) != 2:
             return None
         base = tree.args[0]
-        if isinstance(base, Name) and base.base in ("r", "R") and not base.accent and base.text not in self.scope.names:
-            if not base.subscript or not vocabulary.usages(base.text):
-                return placed(self._r_squared(base), tree)
+        if (
+            isinstance(base, Name)
+            and base.base in ("r", "R")
+            and not base.accent
+            and base.text not in self.scope.names
+            and not (base.subscript and vocabulary.usages(base.text))
+        ):
+            return placed(self._r_squared(base), tree)
         return placed(self.squared(self.bind(base, in_sum), tree), tree, keep=True)
 
     def _r_squared(self, name: Name) -> Node:
@@ -190,6 +198,9 @@ class Binder:
 
     def current(self, tree: Node) -> Node:
         """A definition, with the coefficients as they now stand."""
+        self.inlined += len(tree.walk())
+        if self.inlined > limits.INLINED_NODES:  # a name defined by two uses of the last one doubles each time
+            return Apply(tree.start, tree.end, "unread", detail="its definitions are too long to write out")
         state = self.state() if any(isinstance(n, Ref) and n.key.kind == "estimate" for n in tree.walk()) else {}
 
         model = self.scope.model
@@ -274,13 +285,9 @@ class Binder:
             return of_the_cross_products(self, name)
         if re.fullmatch(vocabulary.RESIDUAL_NAMES, name.base + name.accent) or (name.text == "r_i"):
             return self.at_row(self._residual(), name)
-        if (
-            known := self.symbol(
-                name.text if name.accent == BAR else name.text.replace(HAT, "", 1) if name.accent else name.text
-            )
-        ) is not None:
-            if not (name.text == "k" and len(scope.model.terms) == 2 and not scope.letters):
-                return known
+        known = self.symbol(name.text.replace(HAT, "", 1) if name.accent not in ("", BAR) else name.text)
+        if known is not None and not (name.text == "k" and len(scope.model.terms) == 2 and not scope.letters):
+            return known
         if len(name.base) > 3 and (phrase := vocabulary.phrase_at_end(name.text.lower().replace("_", " "))):
             return self.usage(name.text, *phrase) or name
         return self.letter(name)
@@ -363,8 +370,7 @@ class Binder:
             len(options) > 1 and not usage.convention and len(scope.model.terms) > 2 and not of
         )
         self.open_penalty |= scope.page.penalised and isinstance(options[0], Ref) and options[0].key.model is not None
-        chosen = self.convention(usage.convention, text, options) if usage.convention else self.one_of(text, options)
-        return chosen
+        return self.convention(usage.convention, text, options) if usage.convention else self.one_of(text, options)
 
     def _column_in(self, text: str) -> str | None:
         text = text.strip("<>").replace("_", "")

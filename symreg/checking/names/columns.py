@@ -109,9 +109,10 @@ def bind_matrix(binder: "Binder", name: Name) -> Node | None:
     least_squares = "X" not in binder.scope.page.names and "A" in binder.scope.page.names
     if name.text in ("y", "Y") or (name.text == "b" and least_squares):
         return ref(Key("vector", None, model.response))
-    if qualified and (name.base in "βθwbBa" or (name.base == "x" and least_squares)) and len(name.base) == 1:
-        if not (name.base in binder.scope.letters and name.base in "abB"):
-            return binder.coefficients(name)
+    unknowns = name.base in "βθwbBa" or (name.base == "x" and least_squares)
+    taken = name.base in binder.scope.letters and name.base in "abB"
+    if qualified and unknowns and len(name.base) == 1 and not taken:
+        return binder.coefficients(name)
     if (
         name.base == "x"
         and name.subscript in ("0", "h", "new")

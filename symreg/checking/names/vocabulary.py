@@ -39,7 +39,8 @@ _SE = r"(?:SE|se|Se|s\.e|SD|sd|[sSσ]|(?i:stderr|std_?err(?:or)?))"
 
 SYMBOLS = (
     _usage(r"[nN]", "n"),
-    _usage(rf"(?:S|SS|ss|SP|SCP|SC|SQ|SPD|JK|JP|[Ll])_?{_TWO}", "scatter covariance population_covariance ?sum ?n_scatter", "S"),
+    _usage(rf"(?:S|SS|ss|SP|SCP|SC|SQ|SPD|JK|JP|[Ll])_?{_TWO}",
+           "scatter covariance population_covariance ?sum ?n_scatter", "S"),
     _usage(r"SP|SCP", "scatter"),
     _usage(rf"s_?{_TWO}", "covariance population_covariance scatter ?sum", "sxy"),
     _usage(rf"(?:SS|ss|SQ|JK)_?{_ONE}", "scatter ?sum", "SS"),
@@ -47,7 +48,8 @@ SYMBOLS = (
     _usage(r"(?:s|(?i:sd|std|stdev))_?(?P<a>[xyXY]_?\d?|<[^<>]+>)", "sd population_sd", "divisor"),
     _usage(r"σ_?(?P<a>[xyXY]_?\d?)", "population_sd sd", "σ"),
     _usage(rf"σ_?{_TWO}", "population_covariance covariance", "σxy"),
-    _usage(r"(?:(?i:var|variance)|V|D)_(?P<a>[xyXY]_?\d?|<[^<>]+>)i?", "covariance population_covariance ?scatter", "variance"),
+    _usage(r"(?:(?i:var|variance)|V|D)_(?P<a>[xyXY]_?\d?|<[^<>]+>)i?",
+           "covariance population_covariance ?scatter", "variance"),
     _usage(rf"(?:(?i:cov|covar|covariance|kov)|C|c)_?(?P<a>[xyXY]_?\d?|<[^<>]+>)i?,?(?P<b>{_COLUMN})i?",
            "covariance population_covariance ?scatter", "variance"),
     _usage(r"(?i:cov|covariance)", "covariance population_covariance ?scatter", "variance"),
@@ -114,14 +116,19 @@ _COEFFICIENT = r"(?:the )?(?:estimated )?(?P<j>slope|intercept|[abβ]\u0302?_?\{
 # Matched at the end of the words that lead up to a value, in lower case, with column names between < and >.
 PHRASES = (
     _usage(r"adjusted r(?:[- ]?squared?|\^?\{?2\}?)|adj\.? r(?:[- ]?squared?|\^?\{?2\}?)", "adjusted_r_squared"),
-    _usage(rf"(?:standard|std\.?) error (?:of|for) {_COEFFICIENT}|(?P<k>slope|intercept)'s standard error", "std_error"),
-    _usage(r"(?:standard|std\.?) error of (?:the )?(?:estimate|regression)|residual standard (?:error|deviation)", "s rmse", "s"),
+    _usage(rf"(?:standard|std\.?) error (?:of|for) {_COEFFICIENT}|(?P<k>slope|intercept)'s standard error",
+           "std_error"),
+    _usage(r"(?:standard|std\.?) error of (?:the )?(?:estimate|regression)|residual standard (?:error|deviation)",
+           "s rmse", "s"),
     _usage(r"(?:standard|std\.?) error", "std_error s se_mean se_prediction", firm=False),
-    _usage(r"(?:residual|error) sum of squares|sum of (?:the )?squared? (?:residuals|errors)|sum of squares (?:of |for )?(?:residuals?|errors?)"
+    _usage(r"(?:residual|error) sum of squares|sum of (?:the )?squared? (?:residuals|errors)"
+           r"|sum of squares (?:of |for )?(?:residuals?|errors?)"
            r"|unexplained variation", "sse"),
-    _usage(r"(?:regression|explained) sum of squares|sum of squares (?:of |for |due to )?regression|explained variation", "ssr"),
+    _usage(r"(?:regression|explained) sum of squares|sum of squares (?:of |for |due to )?regression|explained variation",
+           "ssr"),
     _usage(r"total sum of squares|sum of squares total|total variation", "sst"),
-    _usage(r"(?:residual|error) variance|variance of the (?:residuals|errors)", "mse mean_squared_error", "MSE", firm=False),
+    _usage(r"(?:residual|error) variance|variance of the (?:residuals|errors)",
+           "mse mean_squared_error", "MSE", firm=False),
     _usage(r"root mean squared? error", "rmse s", "RMSE"),
     _usage(r"mean squared? error", "mse mean_squared_error", "MSE"),
     _usage(r"mean absolute error", "mae"),
@@ -136,13 +143,15 @@ PHRASES = (
     _usage(rf"(?:mean|average|avg\.?)(?: value)? (?:of |for )?{_NAMED}|(?P<b>[xy]) \(?(?:mean|average)\)?", "mean"),
     _usage(rf"(?:sum|total) of (?:the )?squares of {_NAMED}", "sum_of_squares scatter", "sum of squares"),
     _usage(rf"(?:sum|total) (?:of )?(?:all )?{_NAMED}", "sum"),
-    _usage(r"sum of (?:the )?(?:cross[- ]?)?products(?: of (?:the )?deviations)?", "scatter sum_of_products", firm=False),
+    _usage(r"sum of (?:the )?(?:cross[- ]?)?products(?: of (?:the )?deviations)?",
+           "scatter sum_of_products", firm=False),
     _usage(r"sum of (?:the )?squared deviations|sum of squares", "scatter_x scatter_y sum_of_squares_x", firm=False),
     _usage(r"numerator|top", "numerator", firm=False),
     _usage(r"denominator|bottom", "denominator", firm=False),
     _usage(r"number of (?:data )?(?:points|observations|pairs)|sample size", "n"),
     _usage(r"degrees of freedom", "df_residual df_regression df_total", firm=False),
-    _usage(r"critical (?:t[- ]?)?value(?: of t)?|critical t|t[- ]?critical|table value|t[- ]table", "t_critical f_critical", firm=False),
+    _usage(r"critical (?:t[- ]?)?value(?: of t)?|critical t|t[- ]?critical|table value|t[- ]table",
+           "t_critical f_critical", firm=False),
     _usage(r"t[- ](?:stat(?:istic)?|ratio|score)|test statistic", "t f", firm=False),
     _usage(r"t[- ]value", "t t_critical", firm=False),
     _usage(r"f[- ](?:stat(?:istic)?|ratio|value)", "f"),
@@ -155,14 +164,18 @@ COEFFICIENT_LETTERS = "bβθwaBαcγAW"  # with a subscript
 SLOPE_LETTERS = "mbkwβBa"  # without one, in the order that decides when nothing else does
 INTERCEPT_LETTERS = "acbαdAq"
 RESIDUAL_NAMES = r"(?i:resid(?:ual)?s?|errors?|err)|e|ε|u\u0302|ε\u0302|e\u0302"
-PREDICTION_NAMES = r"(?i:pred(?:ictions?|icted)?|forecasts?|fitted|fit|estimated?|y_?(?:p|c|e|t|pred(?:icted)?|fit(?:ted)?|est|calc|new))"
+PREDICTION_NAMES = (
+    r"(?i:pred(?:ictions?|icted)?|forecasts?|fitted|fit|estimated?"
+    r"|y_?(?:p|c|e|t|pred(?:icted)?|fit(?:ted)?|est|calc|new))"
+)
 OBSERVED_NAMES = r"(?i:actuals?|observed|true|y_?(?:obs|actual|true))"
 LOSS_NAMES = r"[JLESQCFfl]|(?i:loss|cost|error|sse|rss|ssr|mse|se)"
 FUNCTION_NAMES = r"[fghHφϕ]|h_[θw]|f_w,b|p|P|μ|E"
 
 PENALISED = re.compile(r"ridge|lasso|elastic.net|penal|regulari[sz]|shrink", re.IGNORECASE)
 ITERATIVE = re.compile(
-    r"descent|ascent|learning.rate|step size|iteration|epoch|logistic|sigmoid|logit|odds|log.loss|cross.entropy|\bsgd\b|newton",
+    r"descent|ascent|\b(?:lr|grad) ?=|learning.rate|step size|iteration|epoch|logistic|sigmoid|logit|odds"
+    r"|log.loss|cross.entropy|\bsgd\b|newton",
     re.IGNORECASE,
 )
 LOGISTIC = re.compile(
@@ -177,21 +190,32 @@ NO_INTERCEPT = re.compile(
 QUADRATIC = re.compile(r"parabola|quadratic|second.degree|degree (?:2|two)", re.IGNORECASE)
 X_ON_Y = re.compile(r"\bx (?:on|from|upon) y\b", re.IGNORECASE)
 Y_ON_X = re.compile(r"\by (?:on|from|upon) x\b", re.IGNORECASE)
+REFITTED = re.compile(
+    r"(?i)\b(?:re-?fit\w*|(?:without|(?:remov|exclud|dropp?|omitt?|delet)\w*)"
+    r" (?:\w+ ){0,3}?(?:point|outlier|observation))"
+)
+EXCERPT = re.compile(
+    r"(?i)\b(?:(?:first|last) (?:\w+ )?(?:rows|points|observations|values)|excerpt|preview|head\b"
+    r"|predict|residual)"
+)
 EXERCISE = re.compile(
-    r"\W*(?:worked )?(?:exercise|problem|question|example|illustration|task|aufgabe|ejercicio|exercice|soal|q)\b\W{0,3}(?:\d|[A-Z]\b)"
+    r"\W*(?:worked )?(?:exercise|problem|question|example|illustration|task|aufgabe|ejercicio|exercice|soal|q)"
+    r"\b\W{0,3}(?:\d|[A-Z]\b)"
     r"|\W*Q\d|\W*(?:another|second|next) (?:example|problem|exercise)",
     re.IGNORECASE,
 )
 # Words after which a value is supposed, tested or quoted, and so is not the author's claim.
 UNASSERTED = re.compile(
-    r"\b(?:if|suppose|assum\w+|hypothes\w+|null|alternative|whether|test(?:ing)?(?: that)?|against|versus|vs|unless|were|would|instead of"
-    r"|rather than|not|wrong(?:ly)?|incorrect\w*|mistak\w+|prints?|printed|claims?|claimed|says|textbook|answer key|true (?:line|model|value)s?"
+    r"\b(?:if|suppose|assum\w+|hypothes\w+|null|alternative|whether|test(?:ing)?(?: that)?|against|versus|vs|unless"
+    r"|were|would|instead of|rather than|not|wrong(?:ly)?|incorrect\w*|mistak\w+|prints?|printed|claims?|claimed"
+    r"|says|textbook|answer key|true (?:line|model|value)s?"
     r"|e\.g|perfect)\b|\bH_?\{?[01aAo]\b",
     re.IGNORECASE,
 )
 # Words before a symbol that make it another quantity than the usual one.
 QUALIFIED = re.compile(
-    r"\b(?:partial|reduced|(?:un)?restricted|standardi[sz]ed|baseline|validation|test|uncent(?:e?red)|spearman'?s?|rank|pseudo|weighted"
+    r"\b(?:partial|reduced|(?:un)?restricted|standardi[sz]ed|baseline|validation|test|uncent(?:e?red)|spearman'?s?"
+    r"|rank|pseudo|weighted"
     r"|predicted|rescaled|original|old|initial|previous)[ -]\W*$",
     re.IGNORECASE,
 )
@@ -205,7 +229,8 @@ ONE_SIDED = re.compile(
 )
 SAMPLE_SIZE = re.compile(r"\b(\d{1,6}) (?:observations|data points|pairs of)", re.IGNORECASE)
 PREDICTOR_COUNT = re.compile(
-    r"\b([2-9]|two|three|four|five|six)\W{0,2} (?:\w+ )?(?:independent variables|predictors|regressors|explanatory variables)",
+    r"\b([2-9]|two|three|four|five|six)\W{0,2} (?:\w+ )?(?:independent variables|predictors|regressors"
+    r"|explanatory variables)",
     re.IGNORECASE,
 )
 HYPOTHESIS = re.compile(r"\bH[_ ]?\{?[01aAo]\b|hypothes|\bnull\b|\balternative\b", re.IGNORECASE)
@@ -227,7 +252,8 @@ NUMBER_WORDS = (
 )
 
 _WHOLE = re.compile(
-    r"(?i:df|dof|ms|ss|se|sd|ci|pi|cv|var|cov|cor|corr|det|adj|std|avg|mean|sum|logit|odds|loss|cost|rss|ess|tss|mae|lr)"
+    r"(?i:df|dof|ms|ss|se|sd|ci|pi|cv|var|cov|cor|corr|det|adj|std|avg|mean|sum|logit|odds|loss|cost|rss|ess|tss"
+    r"|mae|lr)"
     r"|d[A-Z]|d[abmcw]"
 )
 

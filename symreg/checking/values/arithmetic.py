@@ -199,7 +199,9 @@ def _determinant(a: Value) -> Fraction:
 
 def _power(base: Value, exponent: Fraction) -> Value:
     if isinstance(base, Matrix):
-        return {-1: _inverse, 2: lambda a: _multiply(a, a)}[exponent](base)  # type: ignore[index]
+        if exponent not in (-1, 2):
+            raise TypeError
+        return _inverse(base) if exponent == -1 else _multiply(base, base)
     size = max(base.numerator.bit_length(), base.denominator.bit_length())
     if abs(exponent) > limits.EXPONENT or size * abs(exponent) > _LARGEST_BITS:
         raise Undecided("a power is too large")

@@ -40,7 +40,7 @@ class Entry:
 def size(value: Any) -> float:
     """The magnitude as a float, only to pass over entries that are nowhere near."""
     try:
-        return abs(value.numerator / value.denominator)
+        return float(abs(value.numerator / value.denominator))
     except (OverflowError, AttributeError):
         return float("inf")
 

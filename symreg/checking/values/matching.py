@@ -35,7 +35,7 @@ class Written:
         return in_percent or rounds(self.value, self.number, value)
 
     def match(self, options: Iterable[Option], healing: bool = False) -> Option | None:
-        """The option that some choice of candidates reproduces, with the slips that both rest on; the cleanest first."""
+        """The option that some choice of candidates reproduces, with the slips that both rest on; cleanest first."""
         if self.number:
             found = [option for option in options if self.gives(option.value)]
         else:
@@ -57,7 +57,7 @@ class Written:
         return min(found, key=lambda option: len(option.origins), default=None)
 
     def new_decimals(self, share: Fraction, usual: Callable[[], Iterable[Fraction]] = tuple) -> Fraction:
-        """The leeway of the decimals that are written here for the first time. One of the `usual` values has only its own."""
+        """The leeway of the decimals first written here. One of the `usual` values has only its own."""
         fresh = [] if self.number else [n for n in numbers(self.tree) if n.decimal and n in self.appraiser.unexplained]
         known = list(usual()) if fresh else []
 
@@ -82,7 +82,7 @@ class Written:
         return fresh[0] if len(fresh) == 1 and not self.number else self.tree
 
     def rounding_as_it_goes(self, places: Iterable[int]) -> Iterator[Option]:
-        """The link's value for someone who rounds every intermediate result, or every named value, to so many places."""
+        """The link's value for someone who rounds every step, or every named value, to so many places."""
         seen = self.appraiser.seen
 
         def worked(node: Node, digits: int, every: bool) -> Value:

@@ -89,7 +89,7 @@ def in_row(tree: Node, row: int) -> Node:
 
 
 def definitions(key: Key, world: World) -> Iterator[Node]:
-    """Routes to a quantity that the catalogue's scalar forms do not give: sums over the rows, and the matrix solution."""
+    """Routes to a quantity beyond the catalogue's scalar forms: sums over the rows, and the matrix solution."""
     model = key.model
     if key.kind == "scatter" and world.size:
         yield total(times(*map(deviation, key.at)))
@@ -226,7 +226,7 @@ def _end(tree: Node, op: str) -> Node:
 
 
 def _spread(tree: Apply, world: World) -> tuple[list[Node], int] | None:
-    """Written matrices added, scaled, multiplied or transposed, entry by entry, so that each entry keeps its working."""
+    """Written matrices added, scaled, multiplied or transposed, entry by entry, so that each keeps its working."""
     parts = [components(argument, world) for argument in tree.args]
     found = [part for part in parts if part]
     if not found:

@@ -52,7 +52,7 @@ def call(form: Form, *inputs: Fraction) -> Fraction:
 
 
 class World:
-    """`derived` holds the columns that the author defined, such as Y = ln y; `givens` the values stated without data."""
+    """`derived` holds the author's own columns, such as Y = ln y; `givens` the values stated without data."""
 
     def __init__(self, columns: Columns, main: Model, derived: dict[str, Node]) -> None:
         self.columns, self.main, self.derived = dict(columns), main, derived
@@ -326,7 +326,7 @@ class Probe(World):
                     v + 9 * self.sign * sum(self.column(x)[k] for x in self.main.predictors)
                     for k, v in enumerate(values)
                 ]
-            mean = sum(values) / self.size if name in self.centred else 0
+            mean = sum(values, Fraction(0)) / self.size if name in self.centred else Fraction(0)
             self.columns[name] = tuple(value - mean for value in values)
         return super().column(name)
 

@@ -7,7 +7,7 @@ options are its values under every choice of them, up to a cap.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, islice, product
 from math import prod
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Worth:
-    """`printed`, `unrounded` and `true` take that candidate for every operand; `options` holds them and the mixtures."""
+    """`printed`, `unrounded` and `true` take that candidate for every operand; `options` adds the mixtures."""
 
     printed: Option
     unrounded: Option
@@ -189,9 +189,9 @@ class Appraiser:
             worth = self._stated(
                 Worth.exactly(self.world.value(key)), (lambda e: e.label in (label(key), "")) if counts else None
             )
-            if depth and self.ledger.version and len(worth.options) == 1:
-                if derived := self.derived(key, depth - 1)[:8]:
-                    worth = replace(worth.widened(derived), printed=derived[0], unrounded=derived[0])
+            unwritten = depth and self.ledger.version and len(worth.options) == 1
+            if unwritten and (derived := self.derived(key, depth - 1)[:8]):
+                worth = replace(worth.widened(derived), printed=derived[0], unrounded=derived[0])
             self._known[key, depth] = worth
         return self._known[key, depth]
 
@@ -262,7 +262,7 @@ class Appraiser:
                 worths = [self.seen[argument] for argument in node.args if argument in self.seen]
                 for some in (c for k in range(2, len(worths)) for c in combinations(worths, k)):
                     if all(isinstance(worth.printed.value, Fraction) for worth in some):
-                        found.append(combine(lambda values, op=node.op: operate(op, values), some))  # type: ignore[misc]
+                        found.append(combine(partial(operate, node.op), some))
         return found
 
     def leeway(self, tree: Node, doubt: Callable[[Number], Fraction]) -> Fraction:

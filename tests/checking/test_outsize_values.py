@@ -1,0 +1,41 @@
+"""Definitions, tables and matrices that grow past what can be worked out."""
+
+import pytest
+
+import symreg
+
+DATA = "x: 1, 2, 3, 4\ny: 2, 4, 7, 8\n\nΣx = 10\n\n"
+
+
+def verdicts(page):
+    return [finding.verdict for finding in symreg.check(page).findings]
+
+
+def matrix(side):
+    rows = (" & ".join(str((7 * i * i + 3 * j**3 + i * j) % 19 + (i == j)) for j in range(side)) for i in range(side))
+    return r"\begin{bmatrix}" + "\\\\\n".join(rows) + r"\end{bmatrix}"
+
+
+@pytest.mark.parametrize("sign", ["+", "×"])
+def test_definitions_that_double_end_unchecked(sign):
+    steps = "".join(f"G_{{{k + 1}}} = G_{{{k}}} {sign} G_{{{k}}}\n" for k in range(60))
+    found = verdicts(f"{DATA}G_0 = Σx + Σy\n{steps}slope = G_{{60}} = 1 + G_{{60}}\n\nΣy = 21")
+    assert (found[0], found[-1]) == ("correct", "correct")
+    assert "slip" not in found
+
+
+def test_a_very_wide_table_is_not_taken_as_data():
+    rows = [[f"x{j}" for j in range(199)] + ["y"]]
+    rows += [[str((i * i * j + 7 * i * j * j + i**3) % 101) for j in range(200)] for i in range(1, 30)]
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    assert verdicts(table + "\n2 + 2 = 5") == ["slip"]
+
+
+def test_a_product_of_large_matrices_is_unchecked():
+    assert verdicts(f"{DATA}$${matrix(25) * 6} = {matrix(25)}$$") == ["correct", "unchecked"]
+
+
+def test_a_claim_about_long_lists_is_checked():
+    x, y = range(3000), [k * k % 97 for k in range(3000)]
+    data = f"x: {', '.join(map(str, x))}\ny: {', '.join(map(str, y))}\n"
+    assert verdicts(f"{data}n = 3000\nΣx = {sum(x)}\nΣy = {sum(y) + 1}") == ["correct", "correct", "slip"]
