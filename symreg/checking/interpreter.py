@@ -84,7 +84,7 @@ class Interpreter:
             return
         if (ends := prose.as_interval(statement)) is not None:
             statement = replace(statement, links=(Link("", ends),))
-        start = 0
+        statement, start = prose.with_its_equals(statement), 0
         for k, link in enumerate((*statement.links, None)):
             if link is None or link.relation not in _EQUAL:
                 self._equalities(

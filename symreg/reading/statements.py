@@ -18,7 +18,7 @@ _IS = re.compile(
     r"\s*(?::|(?:is|equals|was|is equal to|comes to|comes out at|works out to)"
     r"(?: (?P<about>about|approximately|roughly|around))?:?)\s*"
 )
-_TAG = re.compile(r"[(\[](?:\d{1,2}|[ivxIVX]{1,4}|[A-H*])'*[)\]]")
+_TAG = re.compile(r"[(\[](?:\d{1,2}|[ivxIVX]{1,4}|[A-H*]|[MAB]\d)'*[)\]]")  # also an examiner's (M1)
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,9 @@ def test_a_very_wide_table_is_not_taken_as_data():
     assert verdicts(table + "\n2 + 2 = 5") == ["slip"]
 
 
-def test_a_product_of_large_matrices_is_unchecked():
-    assert verdicts(f"{DATA}$${matrix(25) * 6} = {matrix(25)}$$") == ["correct", "unchecked"]
+@pytest.mark.parametrize(("side", "factors", "power"), [(25, 6, ""), (12, 6, ""), (20, 2, ""), (30, 1, "^{-1}")])
+def test_working_with_large_matrices_is_unchecked(side, factors, power):
+    assert verdicts(f"{DATA}$${matrix(side) * factors}{power} = {matrix(side)}$$") == ["correct", "unchecked"]
 
 
 def test_a_claim_about_long_lists_is_checked():

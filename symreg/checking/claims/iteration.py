@@ -100,7 +100,10 @@ def judge_update(claim: "Claim", target: Ref, sides: Sequence[Side]) -> Outcome:
             return converged
     if len(valued) == 1 and lone(valued[0].tree) is not None and target.key in scope.states[-1]:
         restated = judge_value(target, label(target.key), valued, scope, claim.head, strict=False)
-        if not restated.count(Verdict.UNCHECKED) or len(scope.states) > 1:
+        if not restated.count(Verdict.UNCHECKED):
+            return restated
+        if len(scope.states) > 1 and target.key not in scope.gradients:  # what comes next starts from this value
+            restated.effects.append(lambda: _iterate(target.key, scope.world.evaluate(valued[0].tree), scope))
             return restated
     step = None
     if scope.rate and target.key in scope.gradients and target.key in scope.states[-1] and is_numeric(valued[-1].tree):

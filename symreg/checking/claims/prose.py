@@ -2,6 +2,7 @@
 
 import operator
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from symreg.checking.findings import Verdict
@@ -17,8 +18,8 @@ from symreg.checking.values.ledger import CLEAN, Entry, could_be
 from symreg.checking.values.trees import is_numeric, ref, unknown_names
 from symreg.checking.wording import shown, the
 from symreg.reading.spell import spell
-from symreg.reading.statements import Passage, Statement
-from symreg.reading.tree import Apply, Node, Number, apply, arguments, bare, lone, numbers, signed
+from symreg.reading.statements import Link, Passage, Statement
+from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bare, is_op, lone, numbers, rewrite, signed
 
 COMPARISONS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 _LEVEL = re.compile(r"(\d\d?(?:[.,]\d)?) ?(?:%|percent)(?! of)")
@@ -31,6 +32,7 @@ _COUNTS = re.compile(
 _NESTED = re.compile(r"(?i)\b(?:reduced|(?:un)?restricted|nested) model")
 _LETTERED = re.compile(r"\b([Ss]lope|[Ii]ntercept)(?: \(?([abcm])\)?(?= is\b| ?=)| is ([abcm]) ?=)")
 _TESTING = re.compile(r"(?i)\bcrit|degrees of freedom|\bd\.?f\b|[tF]\W.{0,12}table")
+_FORESEES = re.compile(rf"{vocabulary.PREDICTS.pattern}|\b(?:would|will|should|reaches)\b", re.IGNORECASE)
 _STATED = re.compile(r"(?:(?<!\d):|[=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
@@ -111,7 +113,7 @@ def restatement(statement: Statement, scope: Scope) -> Outcome:
                 )
         elif (tabled := table_entry(number, scope)).findings:
             outcome.absorb(tabled)
-        elif number.decimal and scope.claimed and vocabulary.PREDICTS.search(statement.lead[-60:]):
+        elif number.decimal and scope.claimed and _FORESEES.search(statement.lead[-60:]):
             outcome.absorb(_prediction(tree, number, scope))
         elif scope.world.size and _STATED.search(statement.lead) and (usual := _usual_value(number, scope)):
             outcome.report(
@@ -235,6 +237,20 @@ def decision(passage: Passage, scope: Scope) -> Outcome:
             "decision",
         )
     return outcome
+
+
+def with_its_equals(statement: Statement) -> Statement:
+    """In "which makes the MSE 5.9/4 = 1.475" the name is not a factor."""
+    tree = statement.trees[0]
+    first = next((node for node in tree.walk() if is_op(node, "beside") and node.start == tree.start), None)
+    name, *rest = arguments(first, "beside") if first else (tree,)
+    if not (isinstance(name, Name) and len(name.base) > 2 and rest and isinstance(rest[0], Number)):
+        return statement
+    working = rewrite(tree, lambda node: (apply("beside", *rest) if rest[1:] else rest[0]) if node is first else node)
+    if rest[0].start == name.end or not is_numeric(working) or lone(working) is not None:
+        return statement
+    links = Link("", name), Link("is", replace(working, start=rest[0].start)), *statement.links[1:]
+    return replace(statement, links=links)
 
 
 def as_interval(statement: Statement) -> Node | None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symreg import limits
 from symreg.checking.names import senses, vocabulary
-from symreg.checking.names.calls import bind_call, bind_derivative, objective
+from symreg.checking.names.calls import bind_call, bind_derivative, bind_partial, objective
 from symreg.checking.names.columns import ROW_INDEX, bind_column, bind_matrix, cross_products, of_the_cross_products
 from symreg.checking.names.lettering import letter_of, meanings_of_letter
 from symreg.checking.names.vocabulary import Usage
@@ -250,6 +250,8 @@ class Binder:
             return self.letter(name)
         if name.base == "∇" or (name.text in ("grad", "gradient") and scope.states):
             return apply("derivative", objective(self, replace(name, base="L", subscript="")), self.coefficients(name))
+        if scope.states and scope.world.size and (partial := bind_partial(self, name)) is not None:
+            return partial
         if (variable := bind_column(self, name, in_sum)) is not None:
             return variable
         if (

@@ -141,6 +141,15 @@ def _spelled(binder: "Binder", name: Name) -> str:
     return f"<{alias}>" if alias and not name.accent else name.text
 
 
+def bind_partial(binder: "Binder", name: Name) -> Node | None:
+    """A programmer's dw or grad_b."""
+    scope, found = binder.scope, re.fullmatch(r"(?:d|grad_?|g_)([a-zθβ])_?(\d?)", name.text)
+    if not found or letter_of(letter := Name(0, 0, found[1], "", found[2])) not in scope.letters:
+        return None
+    binder.unsure |= scope.objective is None or scope.page.says("(?i)sgd|stochastic|batch|sample")
+    return apply("derivative", objective(binder, Name(0, 0, "L")), binder.letter(letter))
+
+
 def bind_derivative(binder: "Binder", tree: Apply, in_sum: bool) -> Node | None:
     """∂F/∂b, dF/db, and ∂/∂b applied to what follows."""
     first, *rest = arguments(tree, "beside", "mul")

@@ -124,8 +124,8 @@ PHRASES = (
     _usage(r"(?:residual|error) sum of squares|sum of (?:the )?squared? (?:residuals|errors)"
            r"|sum of squares (?:of |for )?(?:residuals?|errors?)"
            r"|unexplained variation", "sse"),
-    _usage(r"(?:regression|explained) sum of squares|sum of squares (?:of |for |due to )?regression|explained variation",
-           "ssr"),
+    _usage(r"(?:regression|explained) sum of squares|sum of squares (?:of |for |due to )?regression"
+           r"|explained variation", "ssr"),
     _usage(r"total sum of squares|sum of squares total|total variation", "sst"),
     _usage(r"(?:residual|error) variance|variance of the (?:residuals|errors)",
            "mse mean_squared_error", "MSE", firm=False),

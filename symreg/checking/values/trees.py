@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from symreg import limits
 from symreg.checking.values.arithmetic import Matrix, Undecided
 from symreg.checking.values.keys import Column, Key, Model, Ref, Term, coefficient, in_order, statistic
 from symreg.checking.values.world import World
@@ -218,7 +219,14 @@ def components(tree: Node, world: World) -> tuple[list[Node], int] | None:
         return None
     if not isinstance(value, Matrix):
         return None
+    _within_limit(len(value.entries) * len(tree.walk()))
     return [Apply(tree.start, tree.end, "entry", (tree,), str(k)) for k in range(len(value.entries))], value.shape[1]
+
+
+def _within_limit(work: int) -> None:
+    """Each entry is judged with all its working, so the cost is far above that of one product or inverse."""
+    if work > limits.MATRIX_WORK:
+        raise Undecided("the matrices are too large")
 
 
 def _end(tree: Node, op: str) -> Node:
@@ -244,6 +252,7 @@ def _spread(tree: Apply, world: World) -> tuple[list[Node], int] | None:
         right, columns = found[1]
         if width * columns != len(right):
             return None
+        _within_limit(sum(len(entry.walk()) for entry in entries) * columns)
         rows = [entries[k : k + width] for k in range(0, len(entries), width)]
         entries = [plus(*map(times, row, right[j::columns])) for row in rows for j in range(columns)]
         width = columns
