@@ -150,6 +150,8 @@ class Reader:
             return titled and not working
         if vocabulary.REFITTED.search(text) or re.search(rf"\bn ?= ?{size}\b", f"{text} {after}"):
             return True
+        if isinstance(holder, Passage) and re.search(r"\d ?\)\W*(?:and )?\(", holder.text):  # prose often quotes points
+            return titled and bool(re.search(r"(?i)\b(?:fit|data|regression)\b", text))
         headed = titled or (not working and any(passage.heading for passage in near))
         return headed and not vocabulary.EXCERPT.search(text)
 
@@ -215,6 +217,8 @@ class Reader:
             and not ({"x", "y"} <= {n[:1].lower() for n in self.facts.names if n[1:2] in ("", "_")} and data)
         ):
             scope.aliases |= variable_letters(statements, self.page.source.text)
+        if not data and {"y", "Y"} & self.facts.names:
+            scope.aliases.pop("f", None)  # beside y it is a frequency
         scope.order = data.terms if data else ()
         scope.ledger.record(
             Entry(value, value, value, given=True) for column in columns.values() for value in column[:200]

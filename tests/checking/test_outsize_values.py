@@ -33,7 +33,8 @@ def test_a_very_wide_table_is_not_taken_as_data():
 
 @pytest.mark.parametrize(("side", "factors", "power"), [(25, 6, ""), (12, 6, ""), (20, 2, ""), (30, 1, "^{-1}")])
 def test_working_with_large_matrices_is_unchecked(side, factors, power):
-    assert verdicts(f"{DATA}$${matrix(side) * factors}{power} = {matrix(side)}$$") == ["correct", "unchecked"]
+    first, *rest = verdicts(f"{DATA}$${matrix(side) * factors}{power} = {matrix(side)}$$")
+    assert (first, set(rest)) == ("correct", {"unchecked"})
 
 
 def test_a_claim_about_long_lists_is_checked():

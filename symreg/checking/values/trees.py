@@ -219,14 +219,14 @@ def components(tree: Node, world: World) -> tuple[list[Node], int] | None:
         return None
     if not isinstance(value, Matrix):
         return None
-    _within_limit(len(value.entries) * len(tree.walk()))
+    if len(value.entries) * len(tree.walk()) > limits.MATRIX_WORK:
+        return _too_large(tree, *value.shape)
     return [Apply(tree.start, tree.end, "entry", (tree,), str(k)) for k in range(len(value.entries))], value.shape[1]
 
 
-def _within_limit(work: int) -> None:
+def _too_large(tree: Node, rows: int, columns: int) -> tuple[list[Node], int]:
     """Each entry is judged with all its working, so the cost is far above that of one product or inverse."""
-    if work > limits.MATRIX_WORK:
-        raise Undecided("the matrices are too large")
+    return [Apply(tree.start, tree.end, "unread", detail="the matrices are too large")] * (rows * columns), columns
 
 
 def _end(tree: Node, op: str) -> Node:
@@ -252,7 +252,8 @@ def _spread(tree: Apply, world: World) -> tuple[list[Node], int] | None:
         right, columns = found[1]
         if width * columns != len(right):
             return None
-        _within_limit(sum(len(entry.walk()) for entry in entries) * columns)
+        if sum(len(entry.walk()) for entry in entries) * columns > limits.MATRIX_WORK:
+            return _too_large(tree, len(entries) // width, columns)
         rows = [entries[k : k + width] for k in range(0, len(entries), width)]
         entries = [plus(*map(times, row, right[j::columns])) for row in rows for j in range(columns)]
         width = columns
