@@ -18,7 +18,7 @@ def check(text: str | Source, data: Mapping[str, Iterable[Any]] | None = None) -
     [(3, 'Σxy is 31, not 32.')]
     """
     from symreg.checking.customs import best_report
-    from symreg.checking.exercises import supplied_data
+    from symreg.checking.supplied import supplied_data
     from symreg.fitting.numbers import exact_column
 
     if not isinstance(text, str | Source):

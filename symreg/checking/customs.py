@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from symreg.checking.boundaries import is_years
 from symreg.checking.data.dataset import Dataset
-from symreg.checking.exercises import CODINGS, Reader, is_years
+from symreg.checking.exercises import CODINGS, Reader
 from symreg.checking.findings import Finding, Report, Verdict
 from symreg.checking.names import vocabulary
 from symreg.checking.scope import Customs

@@ -1,34 +1,30 @@
 """A page cut into exercises, each interpreted with its own data."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 
-from symreg.checking.data.dataset import Dataset, Values, is_worked, mentions_weights
+from symreg.checking.boundaries import Item, gives_a_new_problem, is_years, stretches
+from symreg.checking.data.dataset import Dataset, mentions_weights
 from symreg.checking.data.search import datasets
-from symreg.checking.data.sheets import Sheet, sheet
+from symreg.checking.data.sheets import sheet
 from symreg.checking.findings import Exercise, Finding, Report, Verdict
 from symreg.checking.interpreter import Interpreter
 from symreg.checking.judging import givens
 from symreg.checking.names import vocabulary
-from symreg.checking.names.binding import Binder
 from symreg.checking.names.models import read_model
 from symreg.checking.names.variables import variable_letters
-from symreg.checking.outcome import Outcome
 from symreg.checking.review import doubtful, withdrawn
 from symreg.checking.scope import Customs, PageFacts, Scope
-from symreg.checking.values.keys import Model, N, Ref, coefficient, in_order, linear
-from symreg.checking.values.ledger import Entry, Origin
-from symreg.checking.values.trees import unknown_names
+from symreg.checking.supplied import miscopied, reconciled
+from symreg.checking.values.keys import Model, Ref, coefficient, in_order, linear
+from symreg.checking.values.ledger import Entry
 from symreg.checking.values.world import World
-from symreg.checking.wording import brief
 from symreg.reading.page import Cell, Page, Table
 from symreg.reading.statements import Passage
-from symreg.reading.tree import Name, is_op, lone, numbers
+from symreg.reading.tree import Name, is_op, numbers
 
-Item = Passage | Sheet
 CODINGS = ("as they are", "1, 2, 3, …", "0, 1, 2, …", "from the middle year", "in half-years from the middle")
 
 
@@ -97,76 +93,15 @@ class Reader:
             )
         return data
 
-    def _stretches(self) -> Iterator[tuple[list[Item], Dataset | None]]:
-        """The items that go with each set of data. New data starts a stretch at a heading just before it."""
-        distinct: list[Dataset] = []
-        for data in self.found:
-            if distinct and data.restates(distinct[-1], self._defines_logs()) and not data.resembles(distinct[-1]):
-                continue
-            if distinct and data.resembles(distinct[-1]) and self._starts_afresh(data, distinct[-1]):
-                distinct.append(data)
-            elif not distinct or not data.resembles(distinct[-1]):
-                if (
-                    distinct
-                    and (distinct[-1].guessed or is_years(distinct[-1]))
-                    and distinct[-1].columns["y"] == data.columns["y"]
-                    and not data.guessed
-                ):
-                    distinct[-1] = replace(
-                        data,
-                        start=distinct[-1].start,
-                        aliases={a: n for a, n in distinct[-1].aliases.items() if n == "y"} | data.aliases,
-                    )
-                else:
-                    distinct.append(data)
-            elif data.terms and not distinct[-1].terms:
-                distinct[-1].terms = data.terms
-            elif set(data.columns) == set(distinct[-1].columns):
-                distinct[-1].aliases = data.aliases | distinct[-1].aliases
-        cuts = [0]
-        for data in distinct[1:]:
-            cut = max(k for k, item in enumerate(self.items) if item.start <= data.start)
-            back = cut
-            while back > cuts[-1] + 1 and cut - back < 6 and not _claims_a_value(self.items[back - 1]):
-                back -= 1
-            headings = [k for k in range(back, cut) if _is_heading(self.items[k])]
-            cuts.append(max(cuts[-1], headings[0] if headings else cut))
-        for k, cut in enumerate(cuts):
-            yield self.items[cut : cuts[k + 1] if k + 1 < len(cuts) else None], distinct[k] if distinct else None
-
-    def _starts_afresh(self, data: Dataset, before: Dataset) -> bool:
-        """Whether data much like the last is a new problem, and not an excerpt or a copy with a slip in it."""
-        size, earlier = len(data.columns["y"]), len(before.columns["y"])
-        if set(data.columns) != set(before.columns) or sorted(data.rows) == sorted(before.rows):
-            return False
-        at = max(k for k, item in enumerate(self.items) if item.start <= data.start)
-        holder = self.items[at]
-        near = [i for i in self.items[max(at - 4, 0) : at + 1] if isinstance(i, Passage) and i.start > before.start]
-        text = " ".join(passage.text for passage in near)
-        after = " ".join(item.text for item in self.items[at : at + 4] if isinstance(item, Passage))
-        titled = any(vocabulary.EXERCISE.match(passage.text) for passage in near)
-        working = isinstance(holder, Sheet) and any(map(is_worked, holder.header))
-        if size == earlier:
-            return titled and not working
-        if vocabulary.REFITTED.search(text) or re.search(rf"\bn ?= ?{size}\b", f"{text} {after}"):
-            return True
-        if isinstance(holder, Passage) and re.search(r"\d ?\)\W*(?:and )?\(", holder.text):  # prose often quotes points
-            return titled and bool(re.search(r"(?i)\b(?:fit|data|regression)\b", text))
-        headed = titled or (not working and any(passage.heading for passage in near))
-        return headed and not vocabulary.EXCERPT.search(text)
-
-    def _defines_logs(self) -> bool:
-        return bool(re.search(r"[A-Za-z]\W{0,3}=\W{0,3}(?:ln|log)", self.page.source.text))
-
     def report(self) -> Report:
         interpreters: list[Interpreter] = []
-        for items, data in self._stretches():
+        for items, data in stretches(self.items, self.found, self.page.source.text):
             interpreters.append(self._begin(items, data, interpreters[-1].scope if interpreters else None))
             titled = False
             for k, item in enumerate(items):
                 titled |= isinstance(item, Passage) and bool(vocabulary.EXERCISE.match(item.text))
                 current = interpreters[-1]
-                if isinstance(item, Passage) and _gives_a_new_problem(items[k : k + 8], current, titled, data):
+                if isinstance(item, Passage) and gives_a_new_problem(items[k : k + 8], current.scope, titled, data):
                     interpreters.append(current := self._begin(items[k:], None, current.scope, use_supplied=False))
                 count = len(current.findings)
                 current.read(item)
@@ -203,7 +138,7 @@ class Reader:
     ) -> Interpreter:
         own = data
         if self.supplied and use_supplied:
-            data = self._reconciled(own, self.supplied)
+            data = reconciled(own, self.supplied, self.page.source, self.differences)
         columns = data.columns if data else {}
         scope = Scope(
             self.facts, items[0].start if items else 0, data, World(columns, self._usual_model(data, items), {})
@@ -236,7 +171,7 @@ class Reader:
             }
         interpreter = Interpreter(scope)
         if own and data and own.columns != data.columns and data is not own:
-            interpreter.keep(_miscopied(own, scope))
+            interpreter.keep(miscopied(own, scope))
         return interpreter
 
     def _usual_model(self, data: Dataset | None, items: Sequence[Item]) -> Model:
@@ -254,114 +189,6 @@ class Reader:
         return Model(
             "y", in_order(data.terms if data and data.terms else terms), logistic=self.facts.logistic, weights=weights
         )
-
-    def _reconciled(self, own: Dataset | None, supplied: Dataset) -> Dataset:
-        """The supplied data, unless the page plainly works on other data; either way, say where they differ."""
-        if own is None:
-            return supplied
-        if set(own.columns) != set(supplied.columns):
-            self.differences.append(
-                f"The page has {len(own.columns)} columns of data, and the data supplied has {len(supplied.columns)}."
-            )
-            return own
-        rows, wanted = (
-            list(zip(*(data.columns[name] for name in own.columns), strict=True)) for data in (own, supplied)
-        )
-        if sorted(rows) == sorted(wanted):
-            return own
-        if len(rows) != len(wanted):
-            missing = [f"({', '.join(map(brief, row))})" for row in wanted if row not in rows][:5]
-            self.differences.append(
-                f"The page has {len(rows)} rows of data, and the data supplied has {len(wanted)}"
-                + (f"; it lacks {', '.join(missing)}." if missing else ".")
-            )
-            return own
-        source = self.page.source
-        for name, column in own.columns.items():
-            for k, (value, right) in enumerate(zip(column, supplied.columns[name], strict=True)):
-                if value != right and len(self.differences) < 20:
-                    at = own.places[name][k].start if own.places.get(name) else own.start
-                    self.differences.append(
-                        f"On {source.place(source.span(at, at).line)}, {name} in row {k + 1} is {brief(value)}, "
-                        f"and the data supplied has {brief(right)}."
-                    )
-        return (
-            replace(own, columns={name: supplied.columns[name] for name in own.columns})
-            if own.resembles(supplied) and own.places
-            else own
-        )
-
-
-def is_years(data: Dataset) -> bool:
-    x = data.columns.get("x", ())
-    return (
-        len(x) > 2
-        and all(1800 < year < 2200 for year in x)
-        and len({b - a for a, b in pairwise(x)}) == 1
-        and x[0] != x[1]
-    )
-
-
-def _miscopied(own: Dataset, scope: Scope) -> Outcome:
-    outcome, origins = Outcome(scope), set()
-    for name, nodes in own.places.items():
-        for k, (node, value, right) in enumerate(
-            zip(nodes, own.columns[name], scope.world.columns[name], strict=False)
-        ):
-            if value != right:
-                outcome.report(
-                    node,
-                    Verdict.SLIP,
-                    f"{name} in row {k + 1} is {brief(right)} in the data supplied, not {brief(value)}",
-                    "data",
-                    right,
-                )
-                origins.add(here := Origin(node.start, node.end))
-                outcome.entries.append(Entry(value, value, right, frozenset({here}), given=True))
-    scope.miscopied = World(own.columns, scope.model, scope.world.derived), frozenset(origins)
-    return outcome
-
-
-def _is_heading(item: Item) -> bool:
-    return isinstance(item, Passage) and (item.heading or bool(vocabulary.EXERCISE.match(item.text)))
-
-
-def _claims_a_value(item: Item) -> bool:
-    return isinstance(item, Sheet) or any(len(s.links) > 1 and lone(s.trees[-1]) is not None for s in item.statements)
-
-
-def _gives_a_new_problem(ahead: Sequence[Item], interpreter: Interpreter, titled: bool, data: Dataset | None) -> bool:
-    """Whether the next lines simply state values that contradict the exercise so far."""
-    scope = interpreter.scope
-    if (
-        not (scope.claimed or scope.world.givens)
-        or not _claims_a_value(ahead[0])
-        or (data and data.start > ahead[0].start)
-    ):
-        return False
-    agree = differ = 0
-    other_n = False
-    for statement in (s for item in ahead if isinstance(item, Passage) for s in item.statements if len(s.links) > 1):
-        value = lone(statement.trees[1])
-        if value is None or len(statement.links) > 2:
-            break
-        head = Binder(scope).bind(statement.trees[0])
-        key = (
-            givens.key_of(head, scope.world)
-            if isinstance(head, Ref) or (is_op(head, "sum") and not unknown_names(head))
-            else None
-        )
-        if key is None or key.kind in ("own", "p", "t", "strength") or not scope.world.knows(head):
-            continue
-        true = scope.world.evaluate(head)
-        stated = [true, *(entry.value for entry in scope.ledger.standing_for(true))]
-        close = any(isinstance(each, Fraction) and abs(each - value) * 50 <= abs(each) for each in stated)
-        if close and not differ and key != N:
-            return False
-        agree, differ, other_n = agree + close, differ + (not close), other_n or (key == N and not close)
-    if titled and not scope.world.size:
-        return differ > 0 and differ >= agree
-    return differ > max(agree, 1) and (titled or other_n) and not scope.states
 
 
 def _impossible(scope: Scope) -> str | None:
@@ -387,10 +214,3 @@ def exercise_of(scope: Scope, changes: Mapping[Finding, Finding]) -> Exercise:
         true and (Fraction(true[0]), Fraction(true[1])),
         claimed,
     )
-
-
-def supplied_data(data: Mapping[str, Values]) -> Dataset:
-    """The last column is the response."""
-    roles = [*(["x"] if len(data) == 2 else (f"x{j}" for j in range(1, len(data)))), "y"]
-    aliases = {name.lower(): role for name, role in zip(data, roles, strict=True) if len(name) > 2}
-    return Dataset(0, dict(zip(roles, data.values(), strict=True)), aliases)

@@ -5,12 +5,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from symreg.checking.exercises import exercise_of, supplied_data
+from symreg.checking.exercises import exercise_of
 from symreg.checking.findings import Report
 from symreg.checking.interpreter import Interpreter
 from symreg.checking.judging.scalars import judge_value
 from symreg.checking.outcome import Side
 from symreg.checking.scope import Customs, PageFacts, Scope
+from symreg.checking.supplied import supplied_data
 from symreg.checking.values.keys import label, linear, setting
 from symreg.checking.values.trees import is_numeric, ref
 from symreg.checking.values.world import World

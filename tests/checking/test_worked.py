@@ -44,9 +44,9 @@ def test_nothing_right_is_accused_and_no_slip_is_passed(name):
 @pytest.mark.parametrize(
     ("keys", "found", "at_least", "out_of"),
     [
-        (["slips"], lambda name: lines(name, "slip"), 52, 57),
-        (["carried"], lambda name: lines(name, "carried"), 81, 85),
-        (["slips", "carried", "correct"], decided, 890, 904),
+        (["slips"], lambda name: lines(name, "slip"), 55, 57),
+        (["carried"], lambda name: lines(name, "carried"), 82, 85),
+        (["slips", "carried", "correct"], decided, 895, 904),
     ],
     ids=["slips", "carried", "decided"],
 )
