@@ -112,6 +112,12 @@ class _Builder(lark.Transformer[lark.Token, Node]):
         ]
         return terms[0] if len(terms) == 1 else apply("add", *terms)
 
+    def negative(self, parts: list[Any]) -> Node:
+        """The second sign of 3 − −2. With a space after it, it is half of a dash."""
+        if parts[1].start > parts[0].value.end:
+            raise _Unreadable
+        return apply("group", _with_sign(*parts), detail="(")
+
     def term(self, parts: list[_Part]) -> Node:
         return _Product(parts).whole()
 

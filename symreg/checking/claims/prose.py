@@ -13,7 +13,7 @@ from symreg.checking.names.binding import Binder
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.arithmetic import Undecided, rounds, same
-from symreg.checking.values.keys import N, linear
+from symreg.checking.values.keys import N, linear, statistic
 from symreg.checking.values.ledger import CLEAN, Entry, could_be
 from symreg.checking.values.trees import is_numeric, ref, unknown_names
 from symreg.checking.wording import shown, the
@@ -33,6 +33,10 @@ _NESTED = re.compile(r"(?i)\b(?:reduced|(?:un)?restricted|nested) model")
 _LETTERED = re.compile(r"\b([Ss]lope|[Ii]ntercept)(?: \(?([abcm])\)?(?= is\b| ?=)| is ([abcm]) ?=)")
 _TESTING = re.compile(r"(?i)\bcrit|degrees of freedom|\bd\.?f\b|[tF]\W.{0,12}table")
 _FORESEES = re.compile(rf"{vocabulary.PREDICTS.pattern}|\b(?:would|will|should|reaches)\b", re.IGNORECASE)
+_DESCRIBED = re.compile(
+    r"(?P<of>\b[xyXY])\W{1,4}(?:has|have|had|with) (?:an? )?(?:mean|average) (?:of )?(?P<mean>\d{1,9}(?:\.\d{1,9})?)"
+    r"(?: \w+)?,? and (?:an? )?(?:SD|sd|standard deviation) (?:of )?(?P<sd>\d{1,9}(?:\.\d{1,9})?)(?![,/]?\d)"
+)
 _STATED = re.compile(r"(?:(?<!\d):|[=≈]|\b(?:is|to|about|of|get|gives))\s*[$€£]?$")
 _KEEPS = re.compile(r"(?i)(?:\bnot|n't|\bcannot|\bfails? to|\bfailed to) (?:be )?reject")
 _REJECTS = re.compile(r"(?i)\breject(?:s|ed)?\b")
@@ -66,6 +70,10 @@ def read_settings(passage: Passage, scope: Scope) -> None:
         scope.world.give(N, Fraction(size[1]))
     if scope.page.iterative and (rate := vocabulary.RATE.search(text)):
         scope.rate = Fraction(rate[1])
+    for described in _DESCRIBED.finditer(text) if not scope.world.size else ():
+        for kind in ("mean", "sd"):
+            if not scope.world.knows(ref(key := statistic(kind, described["of"].lower()))):
+                scope.world.give(key, Fraction(described[kind]))
     scope.special |= bool(_NESTED.search(text))
     for lettered in _LETTERED.finditer(text) if scope.model.is_line and () in scope.model.terms else ():
         term = scope.model.terms[lettered[1].lower() != "intercept"]

@@ -190,6 +190,8 @@ class Chain:
             self.true = worth.true.value
         self.outcome.assumed |= self.target is not None
         if key and not self.world.size and isinstance(self.true, Fraction):
+            if link.number and self.formula is not None and not self.origins:  # a result, and not a given
+                self.outcome.unchecked(side.raw, "the values that its formula needs were not found", self.label)
             self.world.give(key, self.true)
             if link.number and link.number.decimal:
                 self.outcome.effects.append(lambda: self.scope.rounded_givens.update({key: link.number}))  # type: ignore[dict-item]

@@ -104,7 +104,8 @@ def bind_matrix(binder: "Binder", name: Name) -> Node | None:
     qualified = not re.search(r"^\d|^[ijk]$", name.subscript)
     if name.text == "I" or (name.base == "I" and name.subscript):
         return ref(Key("identity"))
-    if name.text in ("X", "Φ") or (name.text == "A" and "X" not in binder.scope.page.names and binder.scope.order):
+    a_is_x = name.text == "A" and (binder.scope.order or binder.scope.page.says(r"A\W{0,4}(?:T|top|ᵀ)\W{0,3}A"))
+    if name.text in ("X", "Φ") or (a_is_x and "X" not in binder.scope.page.names):
         return ref(Key("design", model, binder.terms()))
     least_squares = "X" not in binder.scope.page.names and "A" in binder.scope.page.names
     if name.text in ("y", "Y") or (name.text == "b" and least_squares):
