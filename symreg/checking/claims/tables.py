@@ -233,15 +233,16 @@ class Working:
         cells = [sides_in(row[j], Binder(scope)) for row in self.sheet.body]
         if all(cells) and all(scope.world.knows(sides[-1].tree) for sides in cells):
             printed = [scope.world.evaluate(sides[-1].tree) for sides in cells]
+            if not all(isinstance(value, Fraction) for value in printed):
+                return
             stated = [scope.ledger.standing_for(scope.world.evaluate(formula, k)) for k in range(len(printed))]
             behind = [
                 next((e.origins for e in entries if e.value == cell), CLEAN)
                 for entries, cell in zip(stated, printed, strict=True)
             ]
             value, true = sum(printed, Fraction(0)), scope.world.evaluate(summed)
-            for k in [k for k, origins in enumerate(behind) if origins][
-                :4
-            ]:  # the author may have added up what was meant
+            # The author may have added up what was meant.
+            for k in [k for k, origins in enumerate(behind) if origins][:4]:
                 others = CLEAN.union(*behind[:k], *behind[k + 1 :])
                 cell = scope.world.evaluate(formula, k)
                 meant = next(
