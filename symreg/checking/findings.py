@@ -97,10 +97,12 @@ class Report:
     def final_answer_right(self) -> bool | None:
         """Whether the results that the page ends with are right; None when they could not be checked."""
         final = [answer.finding for exercise in self.exercises for answer in exercise.answers]
+        # The answers of a derivation are its last formulas for the coefficients.
+        final = final or [*{f.label: f for f in self.findings if f.label in ("slope", "intercept")}.values()]
         verdicts = {finding.verdict for finding in (*final, *self.findings[-1:])}
         if verdicts & {Verdict.SLIP, Verdict.CARRIED}:
             return False
-        return None if not verdicts or Verdict.UNCHECKED in verdicts else True
+        return None if not verdicts or Verdict.UNCHECKED in verdicts or (self.slips and not final) else True
 
     def __str__(self) -> str:
         return _shown(self, "text")

@@ -101,3 +101,8 @@ def test_an_exercise_holds_its_data_and_both_lines():
 def test_line_ends(line_end):
     (slip,) = symreg.check((DATA + "Σx = 21\n\nΣxy = 190\n").replace("\n", line_end)).slips
     assert (slip.line, slip.written) == (5, "190")
+
+
+def test_a_wrong_formula_for_a_coefficient_is_a_wrong_final_answer():
+    assert symreg.check("β0 = ȳ + β1x̄\nβ1 = Sxy/Sxx").final_answer_right is False
+    assert symreg.check("β0 = ȳ − β1x̄\nβ1 = Sxy/Sxx").final_answer_right is True

@@ -58,6 +58,8 @@ def decode(data: bytes) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     from bs4 import UnicodeDammit
 
+    if not data:  # it would warn of characters that it could not decode
+        return "", "utf-8"
     guess = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     return guess.unicode_markup or "", guess.original_encoding or "utf-8"
 
