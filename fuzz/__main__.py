@@ -6,6 +6,7 @@ import multiprocessing
 import pkgutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import atheris
@@ -13,7 +14,7 @@ import click
 
 from fuzz.targets import TARGETS
 
-OPTIONS = ["-max_total_time=60", "-timeout=10", "-rss_limit_mb=1500", "-max_len=2048", "-len_control=10"]
+OPTIONS = ["-runs=25000", "-timeout=10", "-rss_limit_mb=1500", "-max_len=2048", "-len_control=10"]
 
 
 @click.command()
@@ -28,9 +29,10 @@ def main(name: str, minutes: int, folder: Path | None) -> None:
         (folder / "corpus" / str(number)).write_bytes(seed.encode())
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in TARGETS[name].words)
     (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
-    # Under atheris memory grows with every input, so each minute has a new process.
-    for _ in range(minutes):
-        worker = multiprocessing.get_context("fork").Process(target=fuzz, args=(name, folder))
+    # Under atheris memory grows with every input, so a process stops after so many.
+    end = time.monotonic() + 60 * minutes
+    while (seconds := int(end - time.monotonic())) > 0:
+        worker = multiprocessing.get_context("fork").Process(target=fuzz, args=(name, folder, seconds))
         worker.start()
         worker.join()
         if worker.exitcode:
@@ -38,7 +40,7 @@ def main(name: str, minutes: int, folder: Path | None) -> None:
     click.echo(f"No crash or hang in {minutes} minutes.")
 
 
-def fuzz(name: str, folder: Path) -> None:
+def fuzz(name: str, folder: Path, seconds: int) -> None:
     logging.disable()  # of a warning for each input that is not text
     for loaded in [module for module in sys.modules if module.startswith(("symreg", "fuzz.targets"))]:
         del sys.modules[loaded]
@@ -49,7 +51,7 @@ def fuzz(name: str, folder: Path) -> None:
                 importlib.import_module(module.name)
     run = importlib.import_module("fuzz.targets").TARGETS[name].run
     files = [f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", str(folder / "corpus")]
-    atheris.Setup([sys.argv[0], *OPTIONS, *files], run)
+    atheris.Setup([sys.argv[0], *OPTIONS, f"-max_total_time={seconds}", *files], run)
     atheris.Fuzz()
 
 

@@ -24,8 +24,9 @@ def stretches(items: list[Item], found: Sequence[Dataset], text: str) -> Iterato
     """The items that go with each set of data. New data starts a stretch at a heading just before it."""
     distinct: list[Dataset] = []
     defines_logs = bool(re.search(r"[A-Za-z]\W{0,3}=\W{0,3}(?:ln|log)", text))
+    defines_codes = bool(re.search(r"\b(?:[uvUV]|d_?[xy])\W{0,3}=\W{0,3}(?:[dt]?frac\W)?[xyXY]\W{0,3}[-−]", text))
     for data in found:
-        if distinct and data.restates(distinct[-1], defines_logs) and not data.resembles(distinct[-1]):
+        if distinct and data.restates(distinct[-1], defines_logs, defines_codes) and not data.resembles(distinct[-1]):
             continue
         if distinct and data.resembles(distinct[-1]) and _starts_afresh(items, data, distinct[-1]):
             distinct.append(data)

@@ -25,6 +25,7 @@ from symreg.reading.page import Cell, Page, Table
 from symreg.reading.statements import Passage
 from symreg.reading.tree import Name, is_op, numbers
 
+_LINE_IN_T = re.compile(r"\by\W{0,2}= ?-?[\d.]+(?: ?[-+−] ?[\d.]+ ?t\b| ?t ?[-+−] ?\d)")
 CODINGS = ("as they are", "1, 2, 3, …", "0, 1, 2, …", "from the middle year", "in half-years from the middle")
 
 
@@ -154,6 +155,8 @@ class Reader:
             scope.aliases |= variable_letters(statements, self.page.source.text)
         if not data and {"y", "Y"} & self.facts.names:
             scope.aliases.pop("f", None)  # beside y it is a frequency
+        if data and "x" in data.columns and not is_years(data) and self.facts.says(_LINE_IN_T):
+            scope.aliases.setdefault("t", "x")
         scope.order = data.terms if data else ()
         scope.ledger.record(
             Entry(value, value, value, given=True) for column in columns.values() for value in column[:200]

@@ -128,6 +128,7 @@ class Claim:
             if (key := key_of(target, scope.world)) in scope.world.givens and len(sides) > 1:
                 scope.world.reset({each: value for each, value in scope.world.givens.items() if each != key})
             self.binder.unsure |= "correct" not in self.statement.lead.lower()
+        self.binder.unsure |= is_op(bare(target), "ln", "log10") and bool(estimates_in(target))  # a curve's constant
         if scope.page.penalised and estimates_in(target):  # one pass does not reach the solution
             self.binder.unsure |= scope.page.says("(?i)coordinate descent")
         outcome = judge_value(target, name, sides, scope, self.head, self.strict)

@@ -15,7 +15,8 @@ def is_data(scope: Scope, statement: Statement, first: bool) -> bool:
     number = next(iter(numbers(statement.trees[-1])), None)
     if data is None or number is None or not is_op(bare(statement.trees[-1]), "tuple", "matrix", "beside", "transpose"):
         return False
-    if number in scope.page.data:
+    values = tuple(map(lone, listed(statement.trees[-1]) or ()))
+    if number in scope.page.data or values in data.columns.values():
         return True
     head = bare(statement.trees[0])
     return (

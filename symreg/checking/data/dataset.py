@@ -43,8 +43,8 @@ class Dataset:
     def rows(self) -> list[Values]:
         return list(zip(*self.columns.values(), strict=True))
 
-    def restates(self, other: "Dataset", logs: bool) -> bool:
-        """Whether each column is one of the other's, or its deviations or its logarithms, to the digits shown."""
+    def restates(self, other: "Dataset", logs: bool, coded: bool) -> bool:
+        """Whether each column is one of the other's, or its deviations, codes or logarithms, to the digits shown."""
 
         def is_logarithm(values: Values, of: Values) -> bool:
             columns = ([operate(op, [v]) for v in of] for op in ("ln", "log10") if min(of) > 0)
@@ -57,6 +57,8 @@ class Dataset:
             scale = (max(values) - min(values)) / (max(of) - min(of) or 1)  # not 1 for z-scores
             reach = (max(values) - min(values)) / 40
             mean = sum(of, Fraction(0)) / len(of)
+            if coded and scale:  # from any origin, as in u = x − 50
+                mean = of[0] - values[0] / scale
             return all(abs(a - (b - mean) * scale) <= reach for a, b in zip(values, of, strict=True))
 
         same_size = len(self.columns["y"]) == len(other.columns["y"])
@@ -98,10 +100,11 @@ def symbol_in(statements: Sequence[Statement]) -> Name | None:
 
 
 def _without_its_word(tree: Node) -> Node:
-    """`Sales(Y)` is no call and no product."""
+    """`Sales(Y)` and `Judge A (X)` are neither calls nor products."""
     word, *rest = arguments(tree, "beside")
-    titled = isinstance(word, Name) and len(word.base) > 3 and len(rest) == 1 and is_op(rest[0], "group")
-    return rest[0] if titled else tree
+    titled = isinstance(word, Name) and len(rest) == 1 and is_op(rest[0], "group")
+    apart = titled and rest[0].start > word.end and spell(bare(rest[0])) in ("x", "y", "X", "Y")
+    return rest[0] if apart or (titled and len(spell(word)) > 3) else tree
 
 
 def is_worked(cell: Cell) -> bool:

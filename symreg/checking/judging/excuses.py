@@ -81,6 +81,9 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
         return "it uses a number from a line whose meaning is not clear"
     if before is None and not number and closest <= link.all_digits():
         return "it is off by no more than rounding its numbers could explain"
+    of_logs = before is None and number and number.decimal and chain.scope.page.says(r"=\W{0,3}(?:ln|log)")
+    if of_logs and closest * 2000 <= abs(link.value):
+        return f"it is close to {brief(chain.true)}, and may come from logarithms to more digits than are shown"
     from_a_fit = chain.target is not None and any(
         isinstance(n, Ref) and (n.key.model or n.key.kind == "r") for n in chain.target.walk()
     )
