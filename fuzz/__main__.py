@@ -49,7 +49,15 @@ def fuzz(name: str, folder: Path, seconds: int) -> None:
         for module in pkgutil.walk_packages(importlib.import_module("symreg").__path__, "symreg."):
             if module.name.startswith("symreg.reading") or (name == "check" and "symreg.checking" in module.name):
                 importlib.import_module(module.name)
-    run = importlib.import_module("fuzz.targets").TARGETS[name].run
+    target = importlib.import_module("fuzz.targets").TARGETS[name]
+
+    def run(data: bytes) -> None:
+        try:
+            target.run(data)
+        except Exception:  # libFuzzer does not save the input when a worker process exits
+            (folder / "crash").write_bytes(data)
+            raise
+
     files = [f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", str(folder / "corpus")]
     atheris.Setup([sys.argv[0], *OPTIONS, f"-max_total_time={seconds}", *files], run)
     atheris.Fuzz()

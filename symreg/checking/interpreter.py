@@ -21,11 +21,12 @@ from symreg.checking.names.binding import Binder
 from symreg.checking.names.models import read_model, read_penalty
 from symreg.checking.outcome import Misfit, Outcome
 from symreg.checking.scope import Scope
+from symreg.checking.values.arithmetic import Undecided
 from symreg.checking.values.keys import coefficient, linear
 from symreg.checking.values.trees import is_numeric
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Passage, Statement
-from symreg.reading.tree import Name, bare, lone, numbers
+from symreg.reading.tree import Name, Number, bare, lone, numbers
 
 _EQUAL = ("", "=", "≈", ":", "is", "←", "∈")
 
@@ -39,6 +40,14 @@ class Interpreter:
         self._hypothesis = False
 
     def read(self, item: Passage | Sheet) -> None:
+        try:
+            self._read(item)
+        except Undecided as failure:  # outside any one claim, as in the implied total of a column
+            outcome = Outcome(self.scope)
+            outcome.unchecked(Number(item.start, item.start + 1, Fraction(0), text="…"), str(failure))
+            self.keep(outcome)
+
+    def _read(self, item: Passage | Sheet) -> None:
         if isinstance(item, Sheet):
             self.scope.unfinished = None
             if item.header[0].text in ("λ", "α") and self.scope.page.penalised:

@@ -203,7 +203,7 @@ class Working:
         scope, sheet = self.scope, self.sheet
         whole = sorted(k for k in rows if isinstance(k, int)) == list(range(scope.world.size)) and scope.world.size
         if whole and scope.ledger.version and scope.world.knows(summed := total(formula)):
-            self._imply(j, formula, summed)
+            self._imply(j, formula, summed, rows)
         for kind, lines in (("Σ", sheet.totals), ("mean of ", sheet.means)):
             for cell in (row[j] for row in lines):
                 if sides := sides_in(cell, Binder(scope)):
@@ -227,10 +227,11 @@ class Working:
             and world.evaluate(head) != world.evaluate(target)
         )
 
-    def _imply(self, j: int, formula: Node, summed: Node) -> None:
+    def _imply(self, j: int, formula: Node, summed: Node, rows: Sequence[object]) -> None:
         """The total of the column as printed, which the author may use without writing it."""
         scope = self.scope
-        cells = [sides_in(row[j], Binder(scope)) for row in self.sheet.body]
+        observed = {k: row for k, row in zip(rows, self.sheet.body, strict=True) if isinstance(k, int)}
+        cells = [sides_in(observed[k][j], Binder(scope)) for k in sorted(observed)]
         if all(cells) and all(scope.world.knows(sides[-1].tree) for sides in cells):
             printed = [scope.world.evaluate(sides[-1].tree) for sides in cells]
             if not all(isinstance(value, Fraction) for value in printed):
