@@ -9,6 +9,7 @@ from fuzz.targets import TARGETS
 
 ROUNDS = {"table": 1000, "source": 500, "check": 100}
 FOUND = [
+    "n = 55^10\nt = 0.85/0.21 = 7.07 > 2.306, so p < 0.05",
     "(X^TX)^{-1} = [[5]]",
     "Ridge on X^T\nŷ = λ26.09 - 0.61x",
     "w = (X^TX + λI)^{-1}X^Ty.i]\nw = (1/13)[[9], [22]] ≈ [[0.692], [1.692]]",

@@ -159,6 +159,10 @@ class World:
         return frozenset(name for name, key in keys.items() if key in self.givens or name in direct)
 
     def _compute(self, key: Key) -> Value:
+        if key.kind in ("p_value", "p_f") and key.model and not key.model.logistic:
+            df = self.value(Key("df_residual", key.model))
+            if not 0 < df < 10**9:  # as for any entry of a table: the tail's series would not end
+                raise Undecided("no table has this entry")
         if (direct := self._direct(key)) is not None:
             return direct
         model, keys = home(key, self.main)
