@@ -21,4 +21,5 @@ SUBMISSION_SECONDS = 120.0  # of computing for one submission of many
 TOKENS = 3_000  # numbers, names and signs on one side of an equation; a plain list may be longer
 INLINED_NODES = 2_000  # that the author's own definitions bring into one statement
 WORKED_COLUMNS = 40  # in a table on a page that is taken as its data
+DEGREES_OF_FREEDOM = 10**9  # of a checked p-value or critical value; past it the tail's series would not end
 MATRIX_WORK = 5_000  # entries of a computed matrix, times the numbers and signs that each rests on

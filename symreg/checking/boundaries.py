@@ -26,11 +26,12 @@ def stretches(items: list[Item], found: Sequence[Dataset], text: str) -> Iterato
     defines_logs = bool(re.search(r"[A-Za-z]\W{0,3}=\W{0,3}(?:ln|log)", text))
     defines_codes = bool(re.search(r"\b(?:[uvUV]|d_?[xy])\W{0,3}=\W{0,3}(?:[dt]?frac\W)?[xyXY]\W{0,3}[-−]", text))
     for data in found:
-        if distinct and data.restates(distinct[-1], defines_logs, defines_codes) and not data.resembles(distinct[-1]):
+        alike = bool(distinct) and data.resembles(distinct[-1])
+        if distinct and not alike and data.restates(distinct[-1], defines_logs, defines_codes):
             continue
-        if distinct and data.resembles(distinct[-1]) and _starts_afresh(items, data, distinct[-1]):
+        if alike and _starts_afresh(items, data, distinct[-1]):
             distinct.append(data)
-        elif not distinct or not data.resembles(distinct[-1]):
+        elif not alike:
             if (
                 distinct
                 and (distinct[-1].guessed or is_years(distinct[-1]))

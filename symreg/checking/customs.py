@@ -20,8 +20,7 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
     page = read_page(source, vocabulary.is_symbol)
     reader = Reader(page, Customs(common_log=bool(_BASE_TEN.search(source.text))), supplied)
     best = reader.report()
-    first = reader
-    for customs, remark in _alternatives(first, best):
+    for customs, remark in _alternatives(reader, best):
         other_page = (
             page if customs.decimal_comma is None else read_page(source, vocabulary.is_symbol, customs.decimal_comma)
         )

@@ -1,7 +1,6 @@
 """The interpreter: reads one exercise from top to bottom, trying each meaning of a statement until one fits."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -214,9 +213,6 @@ class Interpreter:
 
     def _best(self, statement: Statement) -> tuple[Outcome, Binder]:
         return trials.best(self.scope, statement, partial(lists.judge_statement, self.scope, statement))
-
-    def tried(self, judge: Callable[[], Outcome]) -> Outcome:
-        return trials.tried(self.scope, judge)
 
     def keep(self, outcome: Outcome) -> None:
         scope = self.scope

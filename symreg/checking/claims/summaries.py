@@ -14,6 +14,7 @@ from symreg.checking.names import senses
 from symreg.checking.names.binding import Binder
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.scope import Scope
+from symreg.checking.trials import tried
 from symreg.checking.values.keys import Column, Ref, coefficient, linear
 from symreg.checking.values.trees import (
     ref,
@@ -71,7 +72,7 @@ def judge_summary(sheet: Sheet, interpreter: "Interpreter") -> None:
         options = list(_statistics(sheet.header[j].text.lower().strip(), row[0], scope))
         if options:
             judge = partial(_judge_cell, sheet.header[j].text, sides, scope, not ragged)
-            outcomes = ((interpreter.tried(partial(judge, tree)), tree) for tree in options)
+            outcomes = ((tried(scope, partial(judge, tree)), tree) for tree in options)
             best = fewest_flaws(outcomes)
             assert best
             best[0].entries *= not (ragged and best[0].misfit)

@@ -1,15 +1,16 @@
-"""The judge of a chain `a = b = c`: is each link true, and does it follow from the one before?"""
+"""A chain `a = b = c`, walked link by link, with the slips that each link rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
 from symreg.checking.findings import Verdict
-from symreg.checking.judging import blame, equations, givens, proofs
-from symreg.checking.judging.causes import Slip, likely_cause
-from symreg.checking.judging.excuses import explain_away
+from symreg.checking.judging import equations, givens, proofs
+from symreg.checking.judging.accusations import accuse, is_a_result
 from symreg.checking.judging.formulas import judge_formula, refute
+from symreg.checking.judging.rulings import relative_gap, rule
 from symreg.checking.outcome import Outcome, Ruling, Side
 from symreg.checking.scope import Scope, Unfinished
 from symreg.checking.values.arithmetic import Misshapen, Undecided, Value, same
@@ -20,7 +21,7 @@ from symreg.checking.values.trees import estimates_in, is_numeric, unknown_names
 from symreg.checking.values.worth import Option, replace_origins
 from symreg.checking.wording import brief, shown, the
 from symreg.reading.spell import spell
-from symreg.reading.tree import Name, Node, Number, bare, is_op, lone, numbers, signed
+from symreg.reading.tree import Name, Node, Number, bare, is_op, lone, numbers
 
 
 class Chain:
@@ -31,9 +32,7 @@ class Chain:
         self.outcome = Outcome(scope)
         self.appraiser = scope.appraiser()
         self.origins: Origins = CLEAN
-        self.before: list[
-            Written
-        ] = []  # the links to follow from: the last one, and the last sound one if that slipped
+        self.before: list[Written] = []  # the last link, and the last sound one if that slipped
         self.formula: Node | None = None
         self.opening: Node | None = None  # a first link, which only the next one can vouch for
         self.blamed: tuple[Node, Number, str, Fraction] | None = None
@@ -96,43 +95,39 @@ class Chain:
             self.before = []
 
     def _link(self, side: Side, following: Side | None) -> Written | None:
-        condition = (
-            self.target is not None and lone(side.tree) == 0 and not isinstance(self.target, Ref) and not self.before
-        )
-        condition = (
-            condition
-            and self.target is not None
-            and bool(estimates_in(self.target))
-            and not self.scope.states
-            and not self.label.endswith(tuple("0123456789"))
-        )
-        if (
-            self.target is not None
-            and self.true is None
-            and not isinstance(self.target, Ref)
-            and lone(side.tree) is not None
-        ):
-            condition = condition or proofs.is_always(self.target, side.tree, self.scope)
-        formula = (condition or not is_numeric(side.tree)) and self.target is not None and not unknown_names(side.tree)
-        if formula and ((judged := judge_formula(self, side)) or not self.world.knows(side.tree)):
+        if self._is_a_formula(side.tree) and ((judged := judge_formula(self, side)) or not self.world.knows(side.tree)):
             return judged if isinstance(judged, Written) else None
         if self.true is None:
             return self._first(side, following)
         link = Written(side.tree, side.relation, self.appraiser)
-        ruling = self._rule(link)
+        ruling = rule(self, link)
         if ruling.verdict in (Verdict.SLIP, Verdict.UNCHECKED) and not self._is_computed(link, following):
-            for tree, raw, repair in side.others():
-                try:
-                    other = Written(tree, side.relation, self.appraiser)
-                except Undecided:
-                    continue
-                if (better := self._rule(other)).verdict not in (Verdict.SLIP, Verdict.UNCHECKED):
-                    link, ruling, side = other, better, self.repaired(side, tree, raw, repair)
+            for other, raw, repair in self._other_readings(side):
+                if (better := rule(self, other)).verdict not in (Verdict.SLIP, Verdict.UNCHECKED):
+                    link, ruling, side = other, better, self.repaired(side, other.tree, raw, repair)
                     break
             else:
                 link, side = self._as_computed(link, side, following)
         self._deliver(link, side, ruling)
         return link
+
+    def _is_a_formula(self, tree: Node) -> bool:
+        """It has symbols, or is a number that the target would equal on any data, as in Σe = 0."""
+        if self.target is None or unknown_names(tree):
+            return False
+        if not is_numeric(tree):
+            return True
+        if isinstance(self.target, Ref) or (value := lone(tree)) is None:
+            return False
+        in_general = not (self.before or self.scope.states or self.label.endswith(tuple("0123456789")))
+        if value == 0 and in_general and estimates_in(self.target):
+            return True
+        return self.true is None and proofs.is_always(self.target, tree, self.scope)
+
+    def _other_readings(self, side: Side) -> Iterator[tuple[Written, Node, str]]:
+        for tree, raw, repair in side.others():
+            with suppress(Undecided):
+                yield Written(tree, side.relation, self.appraiser), raw, repair
 
     def repaired(self, side: Side, tree: Node, raw: Node, repair: str) -> Side:
         if repair:
@@ -160,13 +155,11 @@ class Chain:
 
     def _as_computed(self, link: Written, side: Side, following: Side | None) -> tuple[Written, Side]:
         """The reading that reproduces the author's next value."""
-        for tree, raw, repair in side.others() if following and not self._is_computed(link, following) else ():
-            try:
-                other = Written(tree, side.relation, self.appraiser)
-            except Undecided:
-                continue
+        for other, raw, repair in (
+            self._other_readings(side) if following and not self._is_computed(link, following) else ()
+        ):
             if self._is_computed(other, following):
-                return other, self.repaired(side, tree, raw, repair)
+                return other, self.repaired(side, other.tree, raw, repair)
         return link, side
 
     def _first(self, side: Side, following: Side | None) -> Written:
@@ -209,56 +202,6 @@ class Chain:
         except Undecided as failure:
             return str(failure)
         return ""
-
-    def _rule(self, link: Written) -> Ruling:
-        if link.gives(self.true):
-            if same(link.value, self.true):
-                return Ruling(Verdict.CORRECT, source=self.true)
-            # A wrong value that happens to round to the truth is passed, but what is computed from it is still carried.
-            stated = self.scope.ledger.standing_for(self.true)
-            behind = self.origins or CLEAN.union(*(e.origins for e in stated[:1] if e.value == link.value))
-            if link.number and link.number.significant == 1 and not link.number.decimal and not self.before:
-                # One digit says less than an exact match with the author's wrong values, and r = 1 is not a rounding.
-                if exact := next((o for o in self.expected if o.origins and same(o.value, link.value)), None):
-                    return self.follows(exact)
-                if self.label in ("r", "R²") and link.relation != "≈" and _gap(link.value, self.true) * 40 > 1:
-                    return Ruling(Verdict.UNCHECKED, reason=f"{self.label} is {shown(self.true)}, and not exactly that")
-            return Ruling(Verdict.ROUNDED, behind, source=self.true)
-        for entry in self.scope.ledger.standing_for(self.true)[:1] if link.number and not self.before else ():
-            if entry.origins and entry.written and entry.value == link.value:  # a wrong value is simply repeated
-                return self.follows(Option(entry.unrounded, entry.origins))
-        worked = [before for before in self.before if is_numeric(before.tree)]
-        prior = [
-            Option(
-                option.value,
-                (self.origins if before is self.before[-1] else self.sound_origins)
-                | (CLEAN if before in worked else option.origins),
-            )
-            for before in self.before
-            for option in before.worth.faithful
-        ]
-        found = link.match(prior)
-        if found and worked:
-            return self.follows(found if link.number else replace_origins(found, self.origins))
-        healed = None if link.number else link.match([Option(self.true)], healing=True)
-        if (found and not found.origins) or (healed and not healed.origins):
-            return self.follows(Option((found or healed or prior[0]).value if found else link.worth.unrounded.value))
-        derived = None if found or healed else link.match(self.expected)
-        if options := [
-            option
-            for option in (found, healed and Option(link.worth.unrounded.value, healed.origins), derived)
-            if option
-        ]:
-            return self.follows(min(options, key=lambda option: len(option.origins)))
-        everything = [*prior, *self.expected, Option(self.true)]
-        if near := link.near(prior if worked else everything, self._leeway(link, bool(worked)), healing=not worked):
-            return self.follows(replace_origins(near, self.origins) if worked else near)
-        return explain_away(self, link, worked, everything) or Ruling(Verdict.SLIP)
-
-    def _leeway(self, link: Written, worked: bool) -> Fraction:
-        if worked:
-            return link.new_decimals(Fraction(11, 20))
-        return link.new_decimals(Fraction(1), lambda: (value for _, value in blame.usual_values(self.scope)))
 
     def follows(self, option: Option) -> Ruling:
         return Ruling(Verdict.CARRIED if option.origins else Verdict.ROUNDED, option.origins, source=option.value)
@@ -315,47 +258,13 @@ class Chain:
                     self.blamed = None
                 outcome.carried(side.raw, ruling.origins, label, true)
             case Verdict.UNCHECKED:
-                outcome.gap += _gap(link.value, true)
+                outcome.gap += relative_gap(link.value, true)
                 self.origins |= {here}
                 outcome.misfit |= not self.before
                 outcome.unchecked(side.raw, ruling.reason, label)
             case Verdict.SLIP:
-                self._accuse(link, side)
+                accuse(self, link, side)
         self.advance(link, sound=ruling.verdict not in (Verdict.SLIP, Verdict.UNCHECKED))
-
-    def _accuse(self, link: Written, side: Side) -> None:
-        worked = [before for before in self.before if is_numeric(before.tree)]
-        meant = (
-            [Option(o.value, self.origins) for o in worked[0].worth.faithful]
-            if worked
-            else [o for o in self.expected if o.origins] or self.expected[:1]
-        )
-        should = worked[0].value if worked else self.true
-        self.outcome.gap += _gap(link.value, self.true)
-        digits = max(6, (link.number.significant + 1) if link.number else 0)
-        written = spell(side.raw) if link.number or len(spell(side.raw)) < 16 else shown(link.value)
-        message = f"{the(self.label)} is {shown(should, digits)}, not {written}"
-        if worked and not (self.label and same(should, self.true)):
-            message = f"the working gives {shown(should, digits)}, not {written}"
-        elif not link.number:
-            message = f"this comes to {shown(link.value)}, but {the(self.label)} is {shown(should)}"
-        at = link.culprit() if link.tree.end else side.raw
-        at = at if side.raw.start <= at.start < side.raw.end and at is not link.tree else side.raw
-        finding = self.outcome.report(at, Verdict.SLIP, message, self.label, self.true, written=side.raw)
-        if isinstance(link.value, Fraction) and isinstance(should, Fraction):
-            slip = Slip(link, should, self.target, worked[0].tree if worked else None, self.scope)
-            self.outcome.causes[finding] = lambda: likely_cause(slip)
-        if not worked and not self.label.startswith("entry") and " in row " not in self.label:
-            self.outcome.misfits[finding] = _gap(link.value, self.true), not _is_a_result(link)
-        self.outcome.misfit |= not worked
-        self.outcome.entries += [
-            Entry(o.value, o.value, self.true, o.origins, self.label, written=False) for o in meant[:4]
-        ]
-        if link.number and link.number.unit and meant and isinstance(meant[0].value, Fraction):
-            intended = (meant[0].value / link.number.unit + Fraction(1, 2)).__floor__() * link.number.unit
-            self.outcome.entries.append(Entry(intended, meant[0].value, self.true, meant[0].origins, self.label))
-        self.sound_origins = self.origins
-        self.origins = (self.origins if worked else CLEAN) | {Origin(at.start, at.end)}
 
     def advance(self, link: Written, sound: bool) -> None:
         parts = [] if link.number else self.appraiser.subexpressions(link.tree)
@@ -372,7 +281,7 @@ class Chain:
 
     def _remember(self, last: Written, head: str) -> None:
         entries, true = self.outcome.entries, self.true
-        if _is_a_result(last):
+        if is_a_result(last):
             entries.append(
                 Entry(
                     last.value,
@@ -389,13 +298,3 @@ class Chain:
             ]
         if last.number is None and (is_numeric(last.tree) or self.target is None):
             self.outcome.unfinished = Unfinished(head, self.target, self.label, last, true, self.origins)
-
-
-def _is_a_result(link: Written) -> bool:
-    """One number or a plain fraction, as opposed to working."""
-    ratio = is_numeric(link.tree) and len(numbers(link.tree)) == 2 and is_op(signed(link.tree)[1], "div", "frac")
-    return bool(link.number) or lone(link.tree) is not None or ratio
-
-
-def _gap(a: Value, b: Value) -> Fraction:
-    return abs(a - b) / (abs(a) + abs(b) or 1) if isinstance(a, Fraction) and isinstance(b, Fraction) else Fraction(1)

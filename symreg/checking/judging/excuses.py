@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 
 def explain_away(chain: "Chain", link: Written, worked: list[Written], options: list[Option]) -> Ruling | None:
-    """The innocent explanations that are tried before anyone is accused."""
     if not isinstance(link.value, Fraction) or not isinstance(chain.true, Fraction):
         return None
     options = [option for option in options if isinstance(option.value, Fraction)]

@@ -233,7 +233,7 @@ def _exp(a: Fraction) -> Fraction:
 @lru_cache(maxsize=1024)
 def _from_a_table(function: Callable[..., Any], point: Fraction, *df: Fraction) -> Fraction:
     """A critical value or a tail area, to twenty digits."""
-    if not all(0 < each < 10**9 and each.denominator == 1 for each in df) or abs(point) > 10**12:
+    if not all(0 < each < limits.DEGREES_OF_FREEDOM and each.denominator == 1 for each in df) or abs(point) > 10**12:
         raise Undecided("no table has this entry")
     try:
         value = function(Fraction(point), *map(Fraction, df))

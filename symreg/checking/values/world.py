@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 from math import prod
 from typing import Any
 
+from symreg import limits
 from symreg.checking.values.arithmetic import (
     Identity,
     Inexact,
@@ -161,7 +162,7 @@ class World:
     def _compute(self, key: Key) -> Value:
         if key.kind in ("p_value", "p_f") and key.model and not key.model.logistic:
             df = self.value(Key("df_residual", key.model))
-            if not 0 < df < 10**9:  # as for any entry of a table: the tail's series would not end
+            if not 0 < df < limits.DEGREES_OF_FREEDOM:
                 raise Undecided("no table has this entry")
         if (direct := self._direct(key)) is not None:
             return direct

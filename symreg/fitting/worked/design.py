@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Product: TypeAlias = tuple[str, ...]
 
 _TABLE_COLUMNS = 11  # more than this do not fit across a page
-FITTED = Name("yhat")
 
 
 def ln(term: Term) -> Term:
