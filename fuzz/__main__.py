@@ -8,13 +8,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 
 import atheris
 import click
 
+from fuzz.mutations import mutated
 from fuzz.targets import TARGETS
 
-OPTIONS = ["-runs=25000", "-timeout=10", "-rss_limit_mb=1500", "-max_len=2048", "-len_control=10"]
+OPTIONS = ["-runs=25000", "-timeout=10", "-rss_limit_mb=1500", "-max_len=4096", "-len_control=0"]
 
 
 @click.command()
@@ -58,8 +60,13 @@ def fuzz(name: str, folder: Path, seconds: int) -> None:
             (folder / "crash").write_bytes(data)
             raise
 
+    def mutate(data: bytes, room: int, seed: int) -> bytes:
+        if seed % 4 == 0:
+            return atheris.Mutate(data, room)
+        return mutated(data.decode(errors="ignore"), target.seeds, target.words, Random(seed)).encode()[:room]
+
     files = [f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", str(folder / "corpus")]
-    atheris.Setup([sys.argv[0], *OPTIONS, f"-max_total_time={seconds}", *files], run)
+    atheris.Setup([sys.argv[0], *OPTIONS, f"-max_total_time={seconds}", *files], run, custom_mutator=mutate)
     atheris.Fuzz()
 
 

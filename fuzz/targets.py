@@ -1,6 +1,7 @@
 """What is fuzzed. Any bytes must give a result or an InputError, and nothing else."""
 
 import io
+import re
 import tempfile
 import zipfile
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from symreg.reading.data import TableOptions, delimited
 from symreg.reading.data import table as tables
 from symreg.reading.files import read_source
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+ROOT = Path(__file__).parent.parent
 
 
 class Target(NamedTuple):
@@ -92,6 +93,15 @@ def check(data: bytes) -> None:
     assert str(report)
 
 
+def _calculations() -> list[str]:
+    """The examples, and the pages of the checker's tests without their expected verdicts."""
+    tests = ROOT / "tests" / "checking"
+    files = [*ROOT.glob("examples/*.md"), *tests.glob("worked/*.[mt]*"), *tests.glob("pages/*.txt")]
+    text = "\n== \n".join(path.read_text(encoding="utf-8") for path in sorted(files))
+    text = re.sub(" ⇒ .*", "", text).replace("@data", "x: 1, 2, 3, 4, 5, 6\ny: 3, 5, 4, 8, 9, 13")
+    return [page for page in re.split("\n== .*\n", f"\n{text}") if page]
+
+
 TARGETS = {
     "table": Target(
         table,
@@ -122,7 +132,7 @@ TARGETS = {
     "check": Target(
         check,
         [
-            *(path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.md"))),
+            *_calculations(),
             "x: 1, 2, 3\ny: 2, 4, 7\nx̄ = 6/3 = 2\nSxy = 5, Sxx = 2\nb = Sxy/Sxx = 2.5\n"
             "r = 5/√(2×12.67) ≈ 0.99\nR² = 98.7%",
             "$$S = \\sum_{i=1}^n (y_i - a - b x_i)^2$$\n"
@@ -130,6 +140,10 @@ TARGETS = {
             "X = \\begin{bmatrix} 1 & 1 \\\\ 1 & 2 \\end{bmatrix}\n\\det(X^T X) = 1\n(X^T X)^{-1} = [[5, -3], [-3, 2]]",
             "n = 10, Σx = 55, Σy = 60, Σxy = 400, Σx² = 385, Σy² = 450\nt = 0.85/0.12 = 7.07 > 2.306, so p < 0.05",
         ],
-        [*"=≈()[]{}^_/×·Σ√²|$\n%<", "\\frac", "\\sum", "\\sqrt", "\\bar", "\\hat", "ln", "9^9", "1e999", "/0", "slope"],
+        [
+            *"=≈()[]{}^_/×·Σ√²|$\n%<±λβ∂X",
+            *("\\frac", "\\sum", "\\sqrt", "\\bar", "\\hat", "ln", "exp", "slope"),
+            *("9^9", "^30", "^T", "^{-1}", "1e999", "/0", "[[1,2],[3,4]]"),
+        ],
     ),
 }

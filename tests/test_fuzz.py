@@ -5,9 +5,10 @@ import random
 import pytest
 
 import symreg
+from fuzz.mutations import mutated
 from fuzz.targets import TARGETS
 
-ROUNDS = {"table": 1000, "source": 500, "check": 100}
+ROUNDS = {"table": 1000, "source": 500, "check": 150}
 FOUND = [
     "n = 55^10\nt = 0.85/0.21 = 7.07 > 2.306, so p < 0.05",
     "(X^TX)^{-1} = [[5]]",
@@ -25,19 +26,11 @@ FOUND = [
 ]
 
 
-def mutated(text, words, draw):
-    for _ in range(draw.randint(1, 4)):
-        start, other = draw.randrange(len(text) + 1), draw.randrange(len(text) + 1)
-        insertion = draw.choice(["", draw.choice(words), text[other : other + 12], str(draw.randrange(10))])
-        text = text[:start] + insertion + text[start + draw.choice([0, 1, 5]) :]
-    return text
-
-
 @pytest.mark.parametrize("name", TARGETS)
 def test_mutated_input_gives_a_result_or_a_clear_error(name):
     target, draw = TARGETS[name], random.Random(name)
     for _ in range(ROUNDS[name]):
-        text = mutated(draw.choice(target.seeds), target.words, draw)
+        text = mutated(draw.choice(target.seeds), target.seeds, target.words, draw)
         try:
             target.run(text.encode())
         except Exception as error:

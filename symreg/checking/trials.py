@@ -21,6 +21,7 @@ from symreg.reading.statements import Statement
 from symreg.reading.tree import Name, bare, lone
 
 _TRIALS = 64
+_ALWAYS_COMBINED = 2  # steps away from the usual meanings
 
 
 def tried(scope: Scope, judge: Callable[[], Outcome]) -> Outcome:
@@ -36,13 +37,16 @@ def tried(scope: Scope, judge: Callable[[], Outcome]) -> Outcome:
 
 
 def best(scope: Scope, statement: Statement, judge: Callable[[Binder], Outcome]) -> tuple[Outcome, Binder]:
-    """The outcome with the fewest flaws, over the meanings that the statement's names may have."""
+    """The outcome with the fewest flaws, over the meanings that the statement's names may have.
+
+    Each name is tried in all its meanings. Unusual meanings of several are combined only from the best trial so far.
+    """
     defining = any(not is_numeric(tree) for tree in statement.trees[1:])
     found: tuple[tuple[object, ...], Outcome, Binder] | None = None
-    queue: list[tuple[int, tuple[tuple[str, int], ...]]] = [(0, ())]
+    queue: list[tuple[int, tuple[tuple[str, int], ...], str]] = [(0, (), "")]
     seen: set[tuple[tuple[str, int], ...]] = set()
     while queue and len(seen) < _TRIALS:
-        _, picks = heapq.heappop(queue)
+        oddness, picks, varied = heapq.heappop(queue)
         if picks in seen:
             continue
         seen.add(picks)
@@ -58,10 +62,11 @@ def best(scope: Scope, statement: Statement, judge: Callable[[Binder], Outcome])
             found = rank, outcome, binder
         if found and not any(found[1].flaws):
             break
+        promising = oddness < _ALWAYS_COMBINED or found is None or found[1] is outcome
         for choice, count in binder.choices.items():
-            if (following := binder.picks.get(choice, 0) + 1) < count:
+            if (following := binder.picks.get(choice, 0) + 1) < count and (promising or choice == varied):
                 changed = tuple(sorted({**binder.picks, choice: following}.items()))
-                heapq.heappush(queue, (sum(index for _, index in changed), changed))
+                heapq.heappush(queue, (sum(index for _, index in changed), changed, choice))
     return (found[1], found[2]) if found else (Outcome(scope), Binder(scope))
 
 

@@ -167,6 +167,7 @@ def judge_interval(claim: "Claim") -> Outcome:
         for side in sides
         if is_numeric(side.tree) or side is sides[-1] or any(n.value > 2 for n in numbers(side.tree) if n.end)
     ]
+    options = _centred_within(options, ends[0], claim) or options
     if not options:
         return judge_entries(None, ["lower limit", "upper limit"], sides, scope)
     centre, multiplier, error, name = options[claim.binder.pick("interval", len(options))]
@@ -178,3 +179,13 @@ def judge_interval(claim: "Claim") -> Outcome:
         scope,
         strict=claim.strict,
     )
+
+
+def _centred_within(options: list[senses.Interval], ends: list[Node], claim: "Claim") -> list[senses.Interval]:
+    """The intervals whose centre, as it is or as the author has it, lies between the written ends."""
+    world, appraiser = claim.scope.world, claim.scope.appraiser()
+    values = [world.evaluate(end) for end in ends if world.knows(end)]
+    if not all(isinstance(value, Fraction) for value in values):
+        return []
+    low, high = min(values), max(values)
+    return [each for each in options if any(low <= o.value <= high for o in appraiser.appraise(each[0]).options)]

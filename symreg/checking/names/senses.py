@@ -30,6 +30,7 @@ from symreg.reading.tree import Apply, Node, apply
 
 _USUAL_LEVELS = (Fraction(95, 100), Fraction(99, 100), Fraction(90, 100))
 Point = dict[str, Fraction]
+Interval = tuple[Node, Node, Node, str]
 
 
 def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | None = None) -> list[Node]:
@@ -189,7 +190,7 @@ def substitute(tree: Node, point: Point, scope: Scope) -> Node:
     return tree
 
 
-def intervals(scope: Scope) -> Iterator[tuple[Node, Node, Node, str]]:
+def intervals(scope: Scope) -> Iterator[Interval]:
     """The centre, multiplier, standard error and name of each interval that the exercise may be asking for."""
     model = scope.model
     estimates = [coefficient(model, term) for term in sorted(model.terms, key=lambda term: not term)]

@@ -43,6 +43,7 @@ from symreg.reading.tree import Apply, Name, Node, Number
 Columns = Mapping[str, tuple[Fraction, ...]]
 _STEP = Fraction(1, 10**20)
 _ZERO = Fraction(0)
+_ARRAYS = ("design", "vector", "gram", "moment", "inverse", "solution", "identity")
 
 
 def call(form: Form, *inputs: Fraction) -> Fraction:
@@ -64,6 +65,8 @@ class World:
         self._sums: dict[Node, Value] = {}
 
     def give(self, key: Key, value: Value) -> None:
+        if key.kind in _ARRAYS and len(self.main.terms) > 1 and not isinstance(value, Matrix):
+            raise Undecided(f"{label(key)} is not a single number")
         self.reset({**self.givens, key: value})
 
     def reset(self, givens: dict[Key, Value]) -> None:
