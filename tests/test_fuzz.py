@@ -10,6 +10,7 @@ from fuzz.targets import TARGETS
 
 ROUNDS = {"table": 1000, "source": 500, "check": 150}
 FOUND = [
+    "p = A x̂ = [[0], [1.5], [4.5], [6]], e = b - p = [[0], [0.5], [-1.5], [1]]",
     "n = 55^10\nt = 0.85/0.21 = 7.07 > 2.306, so p < 0.05",
     "(X^TX)^{-1} = [[5]]",
     "Ridge on X^T\nŷ = λ26.09 - 0.61x",

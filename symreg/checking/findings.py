@@ -96,9 +96,11 @@ class Report:
     @property
     def final_answer_right(self) -> bool | None:
         """Whether the results that the page ends with are right; None when they could not be checked."""
-        final = [answer.finding for exercise in self.exercises for answer in exercise.answers]
-        # The answers of a derivation are its last formulas for the coefficients.
-        final = final or [*{f.label: f for f in self.findings if f.label in ("slope", "intercept")}.values()]
+        answers = [answer for exercise in self.exercises for answer in exercise.answers]
+        # A coefficient that has no known value is answered by its last formula.
+        open_labels = {"slope", "intercept"} - {answer.label for answer in answers}
+        formulas = {finding.label: finding for finding in self.findings if finding.label in open_labels}
+        final = [*(answer.finding for answer in answers), *formulas.values()]
         verdicts = {finding.verdict for finding in (*final, *self.findings[-1:])}
         if verdicts & {Verdict.SLIP, Verdict.CARRIED}:
             return False

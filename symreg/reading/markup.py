@@ -170,7 +170,8 @@ def _from_ascii(text: Mapped) -> Mapped:
     text = text.sub(r"(?:<-|=) ?c(?=\(\s*-?[\d.]+,)", "= ")  # a vector in R
     text = text.sub(r'"([A-Za-z]{1,3})"', GLUE + r"\1" + GLUE)
     text = text.sub(
-        rf"(?i)(?<![A-Za-z])({_GREEK}|lamda)(?=hat|[^A-Za-z]|$)", lambda m: tex.GREEK.get(m[1].lower(), "λ")
+        rf"(?i)(?:(?<![A-Za-z])|(?<=\bd))({_GREEK}|lamda)(?=hat|[^A-Za-z]|$)",
+        lambda m: tex.GREEK.get(m[1].lower(), "λ"),
     )
     for word, accent in (("bar", BAR), ("hat", HAT)):
         letter = r"(?<![^\W\d_])([A-Za-zα-ω])"
@@ -179,7 +180,9 @@ def _from_ascii(text: Mapped) -> Mapped:
         )
         text = text.sub(rf"\b{word}[({GLUE}]([A-Za-zα-ω])(_?\d)?[){GLUE}]", rf"\1{accent}\2")
     text = text.sub(r"(?<=[yYabβ])\^(?= ?[=)]|[i0]? ?=| [-+] )", HAT).sub(r"(?<=[ (])\^([abyβ])", rf"\1{HAT}")
-    text = text.sub(rf"(?<![A-Za-z][yY])(?<=[yY])'(?= *[-=+)|,.≈\n{CLOSE}{GLUE}]| [a-z]{{2}})", HAT)
+    text = text.sub(r"(?m)(?<=[bBβθ]\d)\^(?=[ =)*,/]|$)(?! ?[\d({])", HAT)
+    if not re.search(r"X'[ *·]{0,3}[Xy]", text.text):  # else a prime is a transpose
+        text = text.sub(rf"(?<![A-Za-z][yY])(?<=[yY])'(?= *[-=+)|,.≈\n{CLOSE}{GLUE}]| [a-z]{{2}})", HAT)
     text = text.sub(r"(?<=β)\^([01])\b", HAT + r"\1")
     text = text.sub(rf"(_\{{\w\}}|(?<=[A-Za-zα-ω])\d)([{BAR}{HAT}])", r"\2\1")
     text = text.sub(r"(\^(?:\{[^{}\n]{1,20}\}|\w))(_(?:\{[^{}\n]{1,20}\}|[a-z]{3,}|[xy]{2}\b|⟪\w+⟫|\w))", r"\2\1")

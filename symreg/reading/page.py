@@ -10,6 +10,7 @@ from symreg.reading.layout import blocks
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import GLUE
 from symreg.reading.markup import flatten
+from symreg.reading.parse import OUTSIZE
 from symreg.reading.source import Source
 from symreg.reading.statements import Passage, Statement, passages, plain
 from symreg.reading.tokens import Spelling, uses_decimal_comma
@@ -69,6 +70,8 @@ def read_page(source: Source, is_name: Callable[[str], bool], decimal_comma: boo
 
 def _cell(text: Mapped, spelling: Spelling) -> Cell:
     found = tuple(statement for passage in passages(text, spelling) for statement in passage.statements)
+    if [getattr(tree, "detail", "") for statement in found for tree in statement.trees] == [OUTSIZE]:
+        raise LimitError(f"in the table with {plain(text.text).strip()[:20]}, {OUTSIZE}")
     return Cell(plain(text.text).strip(), found)
 
 

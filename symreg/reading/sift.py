@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from symreg.reading.parse import CLOSING, OPENING
 from symreg.reading.tokens import Token
-from symreg.reading.tree import Name, Number
+from symreg.reading.tree import Apply, Name, Number
 
 BINARY = ("PLUS", "MINUS", "PM", "TIMES", "SLASH", "CARET")
 ENDS_OPERAND = ("NUMBER", "NAME", "HUGE", "TRANSPOSE", "INDEX", *CLOSING)
@@ -55,6 +55,7 @@ def sift(tokens: list[Token]) -> list[Token]:
         _layout,
         _dots,
         _colons,
+        _spaced_lists,
         _dashes,
         _spoken,
         _qualified_names,
@@ -89,6 +90,8 @@ def _layout(tokens: list[Token]) -> list[Token]:
             token.type = "STOP"
         elif token.type == "ELLIPSIS" and before.type not in ("PLUS", "COMMA", "TIMES", "LEFT", "CELL", "ROW"):
             token.type = "ELLIPSIS" if after.type == "PLUS" else "STOP"
+        elif token.text == "!" and before.type in ENDS_OPERAND and after.type in ("RELATION", *BINARY):
+            token.type = "FACTORIAL"  # not in the grammar, so the claim is unread and not passed over
         elif token.type == "RELATION" and before.type == "RELATION":
             kept.pop()
         elif token.type == "COMMA" and before.type == "NUMBER" and after.type == "NAME" and not after.space:
@@ -137,6 +140,21 @@ def _colons(tokens: list[Token]) -> list[Token]:
             if mean or ratio or (numeric and (negative or after.type in ("NUMBER", "LEFT")) and not after.reopened):
                 token.type = "SLASH"
         relation = k if token.text in ("=", "≈") else relation if token.type in arithmetic else -1
+    return tokens
+
+
+def _spaced_lists(tokens: list[Token]) -> list[Token]:
+    """`x: 4 7 9 12 y: 27 24 25 18` is a table whose rows were run together on one line."""
+    shape = "".join(
+        "9" if t.type == "NUMBER" and t.space else "a" if t.type in ("NAME", "WORD") else "." for t in tokens
+    )
+    runs = [run.span(1) for run in re.finditer(r"a\.{0,2}(9{4,})", shape)]
+    if len(runs) < 2 or len({stop - start for start, stop in runs}) > 1:
+        return tokens
+    for start, stop in reversed(runs):
+        first, last, items = tokens[start], tokens[stop - 1], tuple(t.node for t in tokens[start:stop] if t.node)
+        listed = replace(first, stop=last.stop, end=last.end, node=Apply(first.start, last.end, "tuple", items, "list"))
+        tokens[start:stop] = [*[_NOTHING] * (tokens[start - 1].type == "NAME"), listed, _NOTHING]
     return tokens
 
 

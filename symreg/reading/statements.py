@@ -39,6 +39,7 @@ class Statement:
     trail: str = ""
     in_math: bool = False
     remark: str = ""  # words between the first side and its relation, as in `x (average) = 14`
+    shared: str = ""  # the lead of the statement that `and` joins this one to, as in `if a = 1 and b = 2`
 
     @property
     def trees(self) -> tuple[Node, ...]:
@@ -194,10 +195,13 @@ def _statements(tokens: list[Token], text: str, start: int, stop: int) -> list[S
                     found[-1] = (joined, found[-1][1], part[-1].stop, found[-1][3])
                 else:
                     found.append((links, part[0].at, part[-1].stop, part[0].in_math))
-    statements = []
+    statements: list[Statement] = []
     for k, (links, first, last, in_math) in enumerate(found):
         lead, trail = text[max(start, first - 240) : first], text[last : min(stop, last + 120)]
-        statements.append(Statement(links, plain(lead), plain(trail), in_math, remarks.get(k, "").strip(" ():")))
+        joined_on = statements and plain(lead).strip(" ,") in ("and", "or")
+        shared = statements[-1].shared or statements[-1].lead if joined_on else ""
+        remark = remarks.get(k, "").strip(" ():")
+        statements.append(Statement(links, plain(lead), plain(trail), in_math, remark, shared))
         start = last if len(links) > 1 else start
     return statements
 

@@ -170,7 +170,9 @@ class _Scanner:
                 after_symbol = (
                     sign == "'"
                     and not self.space
-                    and re.search(r"(?<![a-z])[A-Zβθyewbfg)}'\u0302]$", self.text[max(0, at - 6) : at].rstrip(GLUE))
+                    and re.search(
+                        r"(?:(?<![a-z])[A-Zβθyewbfg}'\u0302]|\))$", self.text[max(0, at - 6) : at].rstrip(GLUE)
+                    )
                     and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 )
                 found = [self.token("TRANSPOSE" if after_symbol else _KINDS.get(sign, "STOP"), *match.span())]

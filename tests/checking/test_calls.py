@@ -106,3 +106,12 @@ def test_line_ends(line_end):
 def test_a_wrong_formula_for_a_coefficient_is_a_wrong_final_answer():
     assert symreg.check("β0 = ȳ + β1x̄\nβ1 = Sxy/Sxx").final_answer_right is False
     assert symreg.check("β0 = ȳ − β1x̄\nβ1 = Sxy/Sxx").final_answer_right is True
+
+
+def test_right_arithmetic_on_a_wrong_formula_is_not_a_right_answer():
+    assert symreg.check("b = Σxy/Σx = 180/21 = 8.571\na = 3 - 8.571*2 = -14.142").final_answer_right is False
+
+
+def test_a_table_that_is_not_taken_as_the_data_is_named():
+    page = "Counts:\n\n| x | y | f |\n|-|-|-|\n| 1 | 2 | 2 |\n| 2 | 4 | 8 |\n| 3 | 7 | 5 |\n\nslope = 17"
+    assert "The table at line 3 was not taken as the data" in symreg.check(page).notes[0]

@@ -66,6 +66,7 @@ REFUSED = {
     "10,000 brackets": "slope = " + "(" * 10_000 + "1" + ")" * 10_000,
     "long line": "Σx = " + "1 + " * 200_000 + "1",
     "number in a list": "x: 1e999999999, 2, 3, 4\ny: 1, 2, 3\nΣx = 5",
+    "number in a table": "| x | y |\n|-|-|\n| 1 | 2 |\n| 2 | 1e999999 |\n| 3 | 7 |\n\nΣx = 6",
     "long page": "Σx = 10\n" * 200_000,
 }
 

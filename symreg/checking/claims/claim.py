@@ -40,9 +40,8 @@ _TOPS = {"mse": "sse", "s": "sse", "t": "estimate", "f": "msr"}
 class Claim:
     def __init__(self, statement: Statement, binder: Binder) -> None:
         self.statement, self.binder, self.scope = statement, binder, binder.scope
-        self.strict = not vocabulary.UNASSERTED.search(
-            re.split(r"[.;!?]\s|\b(?:so|then|but|hence|thus)\b", statement.lead)[-1]
-        )
+        clause = re.split(r"[.;!?]\s|\b(?:so|then|but|hence|thus)\b", statement.shared + statement.lead)[-1]
+        self.strict = not vocabulary.UNASSERTED.search(clause)
         self.strict &= not vocabulary.QUALIFIED.search(statement.lead) or bool(
             re.search(r"(?i)predicted\W*$", statement.lead)
         )
@@ -73,12 +72,15 @@ class Claim:
         return Side(_without_inverses(self.binder.bind(tree)), tree, link.relation, others)
 
     def _reread_head(self) -> None:
-        """Σ(x − x̄)2 on the left of a chain has lost its superscript."""
-        for tree, raw, repair in (
-            self.sides[0].others() if any(n.text == "2" for n in numbers(self.sides[0].raw)) else ()
-        ):
-            if repair == "a superscript is lost" and self.binder.pick("head", 2) == 0:
-                self.sides[0], self.repair = replace(self.sides[0], tree=tree), f"{repair}; read as {spell(raw)}"
+        """On the left, Σ(x − x̄)2 has lost its superscript, and the slash of 1/nΣx² may reach over the sum."""
+        head = self.sides[0]
+        squared = any(n.text == "2" for n in numbers(head.raw))
+        for tree, raw, repair in head.others() if squared or any(is_op(n, "div") for n in head.raw.walk()) else ():
+            if squared and repair == "a superscript is lost" and self.binder.pick("head", 2) == 0:
+                self.sides[0], self.repair = replace(head, tree=tree), f"{repair}; read as {spell(raw)}"
+                return
+            if not repair and self.binder.pick(f"head as {spell(raw)}", 2):
+                self.sides[0] = replace(head, tree=tree, raw=raw)
                 return
 
     def _is_coefficient_vector(self) -> bool:
@@ -250,8 +252,9 @@ class Claim:
             ),
             None,
         )
-        if first == 0:
-            return judge_value(readable[0].tree, "", readable[1:], self.scope, self.head, self.strict)
+        if first == 0:  # after a side that could not be read, this one may be misread too
+            strict = self.strict and not is_op(self.sides[0].tree, "unread")
+            return judge_value(readable[0].tree, "", readable[1:], self.scope, self.head, strict)
         return judge_value(None, "", readable, self.scope, self.head, self.strict)
 
     def point(self, name: str, value: Fraction) -> Outcome:

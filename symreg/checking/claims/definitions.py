@@ -84,6 +84,8 @@ def judge_definition(claim: "Claim") -> Outcome:
         outcome = judge_value(
             first, name.text, [side for side in sides if side is not known[0]], scope, claim.head, claim.strict
         )
+    if re.fullmatch(vocabulary.NOT_COVERED, name.base):
+        outcome.unchecked(known[0].raw, f"{name.base} is not among the quantities that can be worked out")
     if (
         re.fullmatch(vocabulary.LOSS_NAMES, name.base)
         and is_objective(first)

@@ -37,6 +37,9 @@ if TYPE_CHECKING:
     from symreg.checking.interpreter import Interpreter
 
 
+_NOT_DATA = "The table at {} was not taken as the data, so values said to come from it are taken as given."
+
+
 def sides_in(cell: Cell, binder: Binder) -> list[Side]:
     """The numeric links of a cell."""
     statements = [s for s in cell.statements if len(s.links) > 1] or list(cell.statements)
@@ -61,6 +64,12 @@ class Working:
         sheet, scope = self.sheet, self.scope
         formulas: list[list[Node]] = [self._header(j) for j in range(len(sheet.header))]
         rows = self._rows()
+        if (
+            not scope.world.size
+            and len(sheet.body) > 2
+            and sum(bool(sheet.values(j)) for j in range(len(formulas))) > 1
+        ):
+            scope.note(_NOT_DATA.format(scope.page.source.place(scope.page.source.span(sheet.start, sheet.start).line)))
         for j, options in enumerate(formulas):
             outcomes = ((self._column(j, formula, rows), formula) for formula in options)
             best = fewest_flaws(outcomes)

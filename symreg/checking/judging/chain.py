@@ -175,6 +175,9 @@ class Chain:
                 linked = self._link(side, following)
                 assert linked
                 return linked
+        if self.outcome.refuted and self.origins:  # its value is no given, and there is no true one to compare with
+            self.outcome.carried(side.raw, self.origins, self.label)
+            self.target, self.label = None, ""
         link, side = self._as_computed(Written(side.tree, side.relation, self.appraiser), side, following)
         worth = link.worth
         self.true, self.source = worth.true.value, worth.unrounded.value

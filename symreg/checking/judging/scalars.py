@@ -40,7 +40,8 @@ def judge_value(
         and not scope.world.is_implied(key)
         and not _is_a_condition(target, sides[0].tree, scope)
     ):
-        if strict:
+        # A problem may suppose its sums, but a supposed coefficient is a hypothesis.
+        if strict or (key.kind in ("n", "sum", "mean", "scatter") and not scope.claimed):
             return _given(key, stated, sides[0].tree, scope)
         return Outcome(scope)
     chain = Chain(scope, target, label, free)

@@ -49,7 +49,7 @@ def judge_entries(
         )
         if formula:
             outcome.absorb(judge_value(whole, names[0].split(" of ", 1)[-1], [side], scope, strict=strict))
-        elif parts and len(parts[0]) == len(names):
+        elif parts and len(parts[0]) == len(names) == len(targets or names):
             split.append((side, parts[0]))
         else:
             outcome.unchecked(side.raw, "it does not have the entries that are expected here")

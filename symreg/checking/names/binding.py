@@ -316,6 +316,7 @@ class Binder:
         self.penalised = key.model if self.scope.page.penalised else None
         self.unsure |= not settled and len(self.scope.model.terms) > 2
         self.unsure |= name.base in "AWγ" and bool(name.subscript) and letter_of(name) not in self.scope.letters
+        self.unsure |= not settled and name.text in ("A", "B")  # also blanks, assumed means and matrices
         if not settled:
             self.unsettled[letter_of(name)] = key
         return ref(key, self.state().get(key))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from symreg.checking.names import senses, vocabulary
 from symreg.checking.names.lettering import letter_of
+from symreg.checking.scope import Scope
 from symreg.checking.values.keys import Column, Key, Model, N, Ref, linear
 from symreg.checking.values.trees import (
     column,
@@ -29,6 +30,9 @@ from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bar
 
 if TYPE_CHECKING:
     from symreg.checking.names.binding import Binder
+
+
+_OF_CHANCE = re.compile(r"(?i)unbiased|\bbias\b|expect(?:ed value|ation)|\bVar\b|\bE\W{0,6}\[")
 
 
 def bind_call(binder: "Binder", tree: Apply, in_sum: bool) -> Node | None:
@@ -99,6 +103,10 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
         and not all(isinstance(g, Name) and letter_of(g) in scope.letters for g in given)
     ):
         return apply("soft", *(binder.bind(each) for each in given))
+    if name.text in ("E", "𝔼") and _is_estimator(given[0], scope):
+        return Apply(name.start, given[-1].end, "unread", detail="expected values are not checked")
+    if name.text == "S" and len(given) == 1 and (added := _as_a_sum(binder, given[0])) is not None:
+        return added
     if not name.subscript and all(isinstance(g, Name) for g in given):
         spelled = ",".join(_spelled(binder, g) for g in given if isinstance(g, Name))
         if (known := binder.symbol(f"{name.base}_{spelled}")) is not None and name.base not in "mMcC":
@@ -114,6 +122,22 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
     if len(name.base) > 1 and all(isinstance(g, Name) for g in given) and isinstance(binder.name(name, in_sum), Name):
         return binder.name(replace(name, subscript=inside), in_sum)  # the author's own, such as Dev(x)
     return None
+
+
+def _is_estimator(tree: Node, scope: Scope) -> bool:
+    """E(β̂) is an expectation, but E(a, b) may be the error that is minimised, and E(y) the model."""
+    names = [node for node in tree.walk() if isinstance(node, Name)]
+    return scope.page.says(_OF_CHANCE) and any(n.base in "βbαaε" or n.base in ("σ", "s") for n in names)
+
+
+def _as_a_sum(binder: "Binder", given: Node) -> Node | None:
+    """S(xy) stands for Σxy where there is no Σ to type, and S(x) may."""
+    summand = binder.bind(given, True)
+    if not free_columns(summand) or estimates_in(summand) or binder.scope.page.says(r"Σ|∑|\\sum"):
+        return None
+    binder.unsure = True
+    usual = binder.symbol(f"S_{spell(given)}")
+    return binder.one_of(f"S({spell(given)})", [total(summand), *filter(None, [usual])])
 
 
 def _prediction_at(binder: "Binder", given: list[Node]) -> Node | None:

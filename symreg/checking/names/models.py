@@ -125,6 +125,8 @@ def read_model(statement: Statement, scope: Scope) -> bool:
                 continue
             inner = bare(bound.args[0]) if isinstance(bound, Apply) and bound.op == "sigmoid" else bound
             if _adopt(response or "y", _letters(inner, scope), scope) or (response == "y" and _curve(bound, scope)):
+                if isinstance(head, Name) and head.text == "h" and not {"y", "Y"} & scope.page.names:
+                    scope.aliases["h"] = "y"  # a height, where there is no y for it to predict
                 return True
     for node in (node for tree in statement.trees for node in tree.walk() if is_op(node, "sum") and not scope.letters):
         for square in (

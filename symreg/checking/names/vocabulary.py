@@ -54,7 +54,7 @@ SYMBOLS = (
            "covariance population_covariance ?scatter", "variance"),
     _usage(r"(?i:cov|covariance)", "covariance population_covariance ?scatter", "variance"),
     _usage(r"(?:μ|M|m|E|(?i:mean|avg|average))_?(?P<a>[xyXY]_?\d?|<[^<>]+>)i?", "mean"),
-    _usage(r"(?P<a>[xyXY]\d?)_(?i:m|mean|avg|average|av)", "mean"),
+    _usage(r"(?P<a>[xyXY]\d?)_?(?i:m|mean|avg|average|av)", "mean"),
     _usage(r"(?i:sum)_?(?P<a>[xyXY])_?(?P<b>[xyXY])?", "sum"),
     _usage(r"(?i:sum)_?(?P<a>[xyXY])_?(?:2|sq|squared)", "sum_of_squares"),
     _usage(rf"(?:r|R|ρ|(?i:corr?))_?{_TWO}", "r"),
@@ -170,6 +170,11 @@ PREDICTION_NAMES = (
 )
 OBSERVED_NAMES = r"(?i:actuals?|observed|true|y_?(?:obs|actual|true))"
 LOSS_NAMES = r"[JLESQCFfl]|(?i:loss|cost|error|sse|rss|ssr|mse|se)"
+# Functions and statistics that a page may work out, and that the catalogue lacks.
+NOT_COVERED = (
+    r"(?:arc|a)?(?:sin|cos|tan)h?|DW|AICc?|BIC|SIC|VIF|PRESS|MAPE|DFFITS|DFBETAS?|JB|C_?p"
+    r"|(?i:(?:durbin.?)?watson|skewness|kurtosis)"
+)
 FUNCTION_NAMES = r"[fghHφϕ]|h_[θw]|f_w,b|p|P|μ|E"
 
 PENALISED = re.compile(r"ridge|lasso|elastic.net|penal|regulari[sz]|shrink", re.IGNORECASE)
