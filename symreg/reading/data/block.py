@@ -64,8 +64,10 @@ class Block:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def last(self) -> list[Fraction]:
-        return [column.select(slice(-1, None)).fractions()[0] for column in self.columns]
+    def last(self, count: int) -> list[tuple[int, tuple[Fraction, ...]]]:
+        """The number and the values of each of the last rows."""
+        values = zip(*(column.select(slice(-count, None)).fractions() for column in self.columns), strict=True)
+        return list(zip(map(int, self.rows[-count:]), values, strict=True))
 
     def pop(self) -> None:
         self.columns, self.rows = [column.select(slice(-1)) for column in self.columns], self.rows[:-1]

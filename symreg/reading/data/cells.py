@@ -9,10 +9,12 @@ from symreg import limits
 from symreg.errors import LimitError
 
 CURRENCY = "$€£¥₹₩₽₺₪₫₱฿¢"
-_UNIT = rf"(?:(?:US|AU|CA|NZ|HK|[ACR])?\$|[{CURRENCY}%]|USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?|zł|Kč)"
+_UNIT = rf"(?:(?:US|AU|CA|NZ|HK|[ACR])?\$|[{CURRENCY}%]|USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?|zł|Kč|Ft|R(?= )|°[CF]?)"
+_SPACES = "\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _SPELLINGS = str.maketrans(
     dict.fromkeys("−–‒‐‑﹣－", "-")
-    | dict.fromkeys("\xa0\u2007\u2009\u202f'’", " ")
+    | dict.fromkeys(_SPACES + "'’", " ")
+    | {"½": " 1/2", "⅓": " 1/3", "⅔": " 2/3", "¼": " 1/4", "¾": " 3/4"}
     | dict(zip("＋．，％／⁄", "+.,%//", strict=True))
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
@@ -30,31 +32,13 @@ _DIGITS = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[{other} ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}](\d*))?")
     for mark, other in (".,", ",.")
 }
+_ACCOUNTED = re.compile(rf"^([{CURRENCY}]) *(?:\((.+)\)|-)$")  # $(3), and $- for nothing
+_MIXED = re.compile(r"(-?)(\d{1,9}) +([1-9]\d?)/(\d{1,3})")
+AMOUNT = re.compile(r"[-<>~≈]?[\d.,]++ ?[^\d\s]+|[<>≤≥~≈] ?[\d.,]+")  # 5 kg, or <5
 _MISSING = re.compile(
     r"|[-–—.?]+|#?n[/.]?a\.?|<na>|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|#[a-z/0]+[!?]", re.I
 )
-_EDGES = " \t\n\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\x1a\"'`*“”"
-
-_TOTAL = re.compile(
-    r"((grand|sub|column)[ -]?)?(total[se]?|totaal|sum(s|a|m[ae])?|som(a|m[ae])?|[σ∑]|\\sum|gesamt|итого|合计)"
-    r"( ?\([^()]*\))? ?[:=]?|([σ∑]|total|sum|mean)[^=:]{0,20}[=:] ?[-\d.,]+"
-)
-_STATISTICS = (
-    "mean",
-    "average",
-    "avg",
-    "median",
-    "sd",
-    "std",
-    "stdev",
-    "deviation",
-    "variance",
-    "mittelwert",
-    "moyenne",
-)
-_STATISTIC = re.compile(rf"(\w+\.? ){{0,2}}\(?(total|sum|{'|'.join(_STATISTICS)})s?\)?\.?( [\w().]+){{0,2}}:?")
-# Every label of a summary row contains one of these, which lets a long file be searched for them quickly.
-SUMMARY_STEMS = ("tot", "sum", "som", "σ", "∑", "gesamt", "итого", "合计", *_STATISTICS)
+_EDGES = _SPACES + " \t\n\u202a\u202c\u200b\u200e\u200f\ufeff\x1a\"'`*“”"
 
 
 class Written(NamedTuple):
@@ -83,7 +67,7 @@ class Written(NamedTuple):
 
 def tidy(cell: str) -> str:
     """The cell without padding, quotes or Markdown emphasis."""
-    return cell.strip(_EDGES)
+    return cell.removeprefix('="').strip(_EDGES)  # ="007" keeps a spreadsheet from changing the cell
 
 
 @lru_cache(maxsize=4096)
@@ -95,7 +79,12 @@ def written(cell: str) -> Written | None:
     >>> written("1,485").ambiguous, written("1,48").ambiguous, written("about 3")
     (True, False, None)
     """
-    text = cell if cell.isascii() and "'" not in cell else cell.translate(_SPELLINGS)
+    text = cell if cell.isascii() and "'" not in cell else cell.translate(_SPELLINGS).strip()
+    if not text[-1:].isdigit():
+        text = _ACCOUNTED.sub(lambda m: f"({m[1]}{m[2]})" if m[2] else f"{m[1]}0", text)
+    elif mixed := "/" in text and _MIXED.fullmatch(text):
+        sign, whole, top, bottom = mixed.groups()
+        text = f"{sign}{int(whole) * int(bottom) + int(top)}/{bottom}" if int(top) < int(bottom) else text
     bracketed = text.startswith("(") and text.endswith(")")  # an accountant's minus
     match = _NUMBER.fullmatch(text[1:-1] if bracketed else text)
     if not match:
@@ -114,6 +103,15 @@ def written(cell: str) -> Written | None:
     return Written(readings, bracketed or signs == "-", exponent, divisor, unit) if readings else None
 
 
+def rough_value(cell: str, mark: str | None = None) -> Fraction | None:
+    """A value for weighing up the layout. Whatever is wrong with the cell is reported when its row is read."""
+    number = written(cell)
+    try:
+        return number.value(mark if mark in number.readings else next(iter(number.readings))) if number else None
+    except LimitError:
+        return None
+
+
 def is_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
 
@@ -122,20 +120,13 @@ def is_text(cell: str) -> bool:
     return not is_missing(cell) and not written(cell)
 
 
-def total_label(cells: list[str]) -> str | None:
-    """The cell, such as "Total" or "Σx = 28", that marks a row as the sum of others."""
-    for cell in cells:
-        if _TOTAL.fullmatch(cell.casefold().strip("$")):
-            return cell
-    return None
-
-
-def summary_label(cells: list[str]) -> str | None:
-    """That, or a first cell such as "Average" or "Total score", which might also be a category or a name."""
-    first = next(filter(None, cells), "")
-    return first if _STATISTIC.fullmatch(first.casefold()) else total_label(cells)
-
-
 def quoted(cell: str) -> str:
     """A cell for a message: short, and with no control characters."""
     return repr(cell if len(cell) <= 40 else cell[:37] + "...")
+
+
+def described(cell: str) -> str:
+    """The same, saying why a formula is there in place of a number."""
+    return quoted(cell) + " (a formula with no saved value: open the file in a spreadsheet and save it)" * (
+        cell[:1] == "="
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symreg.errors import InputError
-from symreg.reading.data.cells import is_text, quoted
+from symreg.reading.data.cells import AMOUNT, described, is_text, quoted
 from symreg.reading.data.layout import Column
 from symreg.reading.data.options import TableOptions
 
@@ -19,9 +19,9 @@ _COUNTER = re.compile(
     r"|[in]|no\.?|nr\.?|num|number|(row|obs\.?|observation|case|record|subject|student|person|participant|patient"
     r"|sample|item|point|pair|entry)s?( ?(no\.?|number|#))?"
 )
-_X = re.compile(r"x ?(\d*|i)|.*\(x ?\d*\)|x ?\d* ?\(.*\)")
-_Y = re.compile(r"y ?i?|.*\(y\)|y ?\(.*\)")
-_AMOUNT = re.compile(r"[-<>~≈]?[\d.,]++ ?[^\d\s]+")
+_ROLE = r"{0} ?i?|.*(\({0}\)|, {0})|{0} ?[(\[/,:].*|{0}[ -](values?|data|axis)|({1})( variable)?( ?\(.*\))?"
+_X = re.compile(_ROLE.format(r"x ?\d*", "independent|explanatory|predictor"))
+_Y = re.compile(_ROLE.format("y", "dependent|response"))
 _WORKING = re.compile(r"x ?[*·×]? ?y|[xy] ?(\^|\*\*) ?2|xx|yy")
 
 
@@ -37,7 +37,7 @@ class Choice:
         return (*self.x, self.y, *([self.weights] if self.weights else []))
 
 
-def choose(columns: Sequence[Column], options: TableOptions) -> Choice:
+def choose(columns: Sequence[Column], options: TableOptions, delimited: bool) -> Choice:
     """Take the columns that the options name, and fill in the rest where only one choice makes sense."""
     x = [_named(columns, name, "--x") for name in options.x]
     y = _named(columns, options.y, "--y") if options.y is not None else None
@@ -52,16 +52,19 @@ def choose(columns: Sequence[Column], options: TableOptions) -> Choice:
     left = [column for column in columns if column not in taken]
     # A column that was meant to hold numbers must not be passed over in silence for another.
     faulty = [column for column in left if column.title and not column.numeric and not _is_words(column)]
-    numeric = [c for c in left if c.numeric or (c in faulty and _key(c.title) in ("x", "y") and c.numbers)]
+    numeric = [c for c in left if c.numeric or (c in faulty and _is_gappy(c))]
     needed = (not x) + (not y)
     titled = any(column.title for column in columns)
     free = [column for column in numeric if not (titled and _is_spare(column))]
     free = free if len(free) >= needed or faulty else numeric
     if len(free) < needed:
-        raise InputError(_too_few(columns))
+        split = delimited and not any(column.dated for column in columns)
+        raise InputError(_too_few(columns) + " If the columns are split wrongly, give --delimiter." * split)
     if not y:
         called_y = [column for column in free if _Y.fullmatch(_key(column.title))]
         called_x = [column for column in free if _X.fullmatch(_key(column.title))]
+        if len(free) == 2 and _key(free[0].title) in ("t", "time") and not called_y:
+            called_x = []  # a position against time
         rest = free if x else [column for column in free if column not in called_x]
         if len(called_y) == 1 or len(rest) == 1:
             y = called_y[0] if len(called_y) == 1 else rest[0]
@@ -107,7 +110,13 @@ def _named(columns: Sequence[Column], name: str, option: str) -> Column:
 def _is_words(column: Column) -> bool:
     """Names, dates and the like, as opposed to no values or amounts such as "5 kg"."""
     texts = [cell for cell in column.cells if is_text(cell)]
-    return bool(texts) and not column.numbers and not all(_AMOUNT.fullmatch(cell) for cell in texts)
+    return bool(texts) and not column.numbers and not all(AMOUNT.fullmatch(cell) for cell in texts)
+
+
+def _is_gappy(column: Column) -> bool:
+    """Numbers, though most cells say "absent" or the like."""
+    words = set(filter(is_text, column.cells))
+    return bool(column.numbers) and (len(words) < 3 or _key(column.title) in ("x", "y"))
 
 
 def _is_spare(column: Column) -> bool:
@@ -115,7 +124,7 @@ def _is_spare(column: Column) -> bool:
     key = _key(column.title)
     if _IDENTIFIER.fullmatch(key) or _WORKING.fullmatch(key):
         return True
-    counts = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 10]
+    counts = [int(cell.rstrip(".")) for cell in column.cells if re.fullmatch(r"\d{1,9}\.?", cell)]
     if not _COUNTER.fullmatch(key) or len(counts) < len(column.cells) - 1:
         return False
     # An unnamed index keeps its gaps when rows are filtered out.
@@ -133,9 +142,13 @@ def _ambiguous(columns: Sequence[Column], options: str) -> str:
 
 def _too_few(columns: Sequence[Column]) -> str:
     causes = [
-        f"{column.label} has {quoted(text) if (text := next(filter(is_text, column.cells), '')) else 'no values'}"
+        f"{column.label} has {described(text) if (text := _first_text(column)) else 'no values'}"
         for column in columns
         if not column.numeric
     ]
     cause = f": {'; '.join(causes[:5])}" if causes else ""
-    return f"A fit needs two columns of numbers{cause}. If the columns are split wrongly, give --delimiter."
+    return f"A fit needs two columns of numbers{cause}."
+
+
+def _first_text(column: Column) -> str:
+    return next((cell for cell in column.cells if column.dated or is_text(cell)), "")

@@ -10,6 +10,7 @@ from typing import IO
 from symreg import limits
 from symreg.errors import InputError, LimitError
 from symreg.reading.data.cells import CURRENCY, is_text, tidy
+from symreg.reading.data.printouts import unframer
 from symreg.reading.files.opening import decode
 
 Row = tuple[int, list[str]]  # its number as an editor or spreadsheet shows it, and its tidy cells
@@ -19,6 +20,7 @@ ROW_CHARACTERS = limits.DOCUMENT_CHARACTERS
 _SAMPLE = 1 << 16
 _END = "\0"  # no chunk holds one
 _WORD = re.compile(r'"[^"]*"|[^ \t]+')
+_THOUSANDS = re.compile(r"\D{0,3}[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?\D{0,3}")
 _UNITS = re.compile(rf"(?<=\d) (?=[%€](?: |$))|(?<![^ ][{CURRENCY}])(?<=[{CURRENCY}]) +(?=\d)")
 
 # The commas and spaces inside numbers and names would pass for delimiters, so the detector sees only an outline.
@@ -49,7 +51,13 @@ class Delimited:
         while self.size > len(sample) > 4 and not sample[-2:].isascii():  # do not stop in the middle of a character
             sample = sample[:-4]
         text, self.encoding = decode(sample)
-        self.delimiter = delimiter or _detect_delimiter(text.replace("\0", "").splitlines())
+        lines = text.replace("\0", "").removeprefix("\ufeff").splitlines()
+        if len(lines) == 1 and not set(lines[0]) & set(",;\t") and self.size > 4 * ROW_CHARACTERS:
+            raise LimitError(f"Row 1 is longer than the limit of {ROW_CHARACTERS:,} characters.")
+        self._unframe = unframer(_typical(lines))
+        lines = self._unframe("\n".join(lines)).split("\n")
+        self.delimiter = delimiter or _detect_delimiter(_typical(lines))
+        self.grouped = self.delimiter == " " and _has_spaced_thousands(lines)
 
     def chunks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole rows that end in a line break, each with the number of its first line."""
@@ -59,7 +67,7 @@ class Delimited:
             number = 1
             while text := stream.read(CHUNK):
                 text = _to_end_of_row(stream, text, number).replace("\0", "").removeprefix("\ufeff")
-                yield number, text
+                yield number, self._unframe(text)
                 number += text.count("\n")
         finally:
             if not stream.closed:
@@ -72,7 +80,11 @@ class Delimited:
     def split(self, first: int, text: str) -> Iterator[Row]:
         """The rows of a chunk that are not blank."""
         lines = text.split("\n")
-        rows = enumerate(map(_aligned, lines), first) if self.delimiter == " " else self._separated(first, lines)
+        rows = (
+            enumerate(map(_pieces if self.grouped else _aligned, lines), first)
+            if self.delimiter == " "
+            else self._separated(first, lines)
+        )
         for number, cells in rows:
             if any(cells := [tidy(cell) for cell in cells]):
                 yield number, cells
@@ -97,11 +109,15 @@ class Delimited:
             ) from None
 
 
-def _detect_delimiter(lines: list[str]) -> str:
+def _typical(lines: list[str]) -> list[str]:
+    rows = [line[:2000] for line in lines if re.search(r"\d", line)]
+    return rows[len(rows) // 4 :][:20] if len(rows) > 40 else rows  # titles and footnotes lie at the ends
+
+
+def _detect_delimiter(rows: list[str]) -> str:
     import clevercsv
 
-    rows = [line[:2000] for line in lines if re.search(r"\d", line)]
-    middle = rows[len(rows) // 4 :][:20] if len(rows) > 40 else rows  # titles and footnotes lie at the ends
+    middle = rows
     for pattern, replacement in _OUTLINE:
         middle = [pattern.sub(replacement, row) for row in middle]
     dialect = clevercsv.Detector().detect("\n".join(row[:60] for row in middle), delimiters=[",", ";", "\t", "|", " "])
@@ -127,10 +143,25 @@ def _to_end_of_row(stream: IO[str], text: str, number: int) -> str:
     return "".join(pieces if pieces[-1].endswith("\n") else [*pieces, "\n"])
 
 
+def _pieces(line: str) -> list[str]:
+    return re.split(r"[ \t]{2,}|\t", _UNITS.sub("", line).strip())
+
+
+def _has_spaced_thousands(lines: list[str]) -> bool:
+    """Whether wide gaps alone part the columns, so that 1 200 is one number. The header must have as many names."""
+    rows = [line for line in lines[:300] if not all(map(is_text, _aligned(line)))]
+    if not rows or not any(_THOUSANDS.fullmatch(piece) for row in rows for piece in _pieces(row)):
+        return False
+    header = next(filter(str.strip, reversed(lines[: lines.index(rows[0])])), "")
+    # An index column has nothing above it.
+    over_first = bool(header[: len(rows[0]) - len(rows[0].lstrip()) + len(_pieces(rows[0])[0])].strip())
+    return over_first and len({len(_pieces(line)) for line in (header, *rows)}) == 1 < len(_pieces(header))
+
+
 def _aligned(line: str) -> list[str]:
     """Cells between spaces. Words one space apart are one cell, as in "Ann Lee", unless they are quoted."""
     cells: list[str] = []
-    for piece in re.split(r"[ \t]{2,}|\t", _UNITS.sub("", line)):
+    for piece in _pieces(line):
         for phrase, words in groupby(_WORD.findall(piece), lambda word: word[0] != '"' and is_text(tidy(word))):
             run = list(words)
             cells += [" ".join(run)] if phrase else run

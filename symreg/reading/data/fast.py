@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symreg.reading.data.block import Scaled
-from symreg.reading.data.cells import SUMMARY_STEMS, summary_label
+from symreg.reading.data.labels import SUMMARY_ROWS, SUMMARY_STEMS, doubtful_label, summary_label
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -92,6 +92,8 @@ def _stops(marks: _Marks, delimiter: int) -> Indices | None:
 
 def _mark_summaries(text: str, odd: Flags) -> None:
     """Flag each line that might have a label such as "Total" or "Σx = 28", but not a mere "summer"."""
+    for k, line in enumerate(reversed(text[:-1].rsplit("\n", 2 * SUMMARY_ROWS)[-2 * SUMMARY_ROWS :]), 1):
+        odd[-k] |= bool(doubtful_label(re.findall(r"[^\W\d]+", line)))  # these count only at the foot
     folded = text.casefold()
     for stem in SUMMARY_STEMS:
         words = set(re.findall(rf"{stem}[^\W\d_]*", folded)) if stem in folded else None

@@ -1,18 +1,24 @@
 """Rows of cells to exact numbers, one at a time. This is the definition that the fast path must match."""
 
-from collections import Counter, deque
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from symreg.errors import InputError, LimitError
-from symreg.reading.data.cells import is_missing, is_text, quoted, summary_label, total_label, written
+from symreg.reading.data.cells import described, is_missing, is_text, quoted, rough_value, written
+from symreg.reading.data.labels import doubtful_label, summary_label
 from symreg.reading.data.layout import Column, Layout, is_decoration
 from symreg.reading.data.options import TableOptions
+from symreg.reading.data.summaries import Summaries
 
-SUMMARY_ROWS = 20  # the most that can close a table
 _MARKS = {"point": ".", "comma": ","}
 _SETTLE = "--decimal point or --decimal comma"
 _SHOWN = 5
+_FOOTER = re.compile(
+    r"(?i)(?:sources?|notes?|quelle|fuente): .*|©.*|page \d+(?: of \d+)?|\[?\d+ rows? (?:[x×]|in set).*|>.{0,3}"
+)
 
 
 @dataclass
@@ -42,20 +48,27 @@ class RowReader:
         self.row = "column" if sideways else "row"
         shared = _evident_mark([column for column in layout.columns if column.numeric])
         self.marks = [_MARKS.get(options.decimal or "") or _evident_mark([column]) or shared for column in columns]
-        self.summaries, self.remarks, self.dropped = Omitted(), Omitted(), Omitted()
-        # Rows such as "Average" are data unless they turn out to close the table.
-        self.labels: Counter[str] = Counter()
-        self.labelled: deque[tuple[int, str]] = deque(maxlen=SUMMARY_ROWS)
+        self.totals, self.remarks, self.dropped = Omitted(), Omitted(), Omitted()
+        self.summaries = Summaries(list(self._complete_rows()), options.last_row, self.row)
         self.last_dropped = self.last_summary = 0
         self.dropped_sums = [Fraction(0)] * len(columns)  # a spreadsheet's totals include incomplete rows
         self.conventions = dict.fromkeys(note for column in columns for note in _unit_notes(column))
+
+    def _complete_rows(self) -> Iterator[tuple[list[str], list[Fraction]]]:
+        for cells in self.layout.sample:
+            chosen = (
+                (cells[c.position], m) for c, m in zip(self.columns, self.marks, strict=True) if c.position < len(cells)
+            )
+            values = [value for cell, mark in chosen if (value := rough_value(cell, mark)) is not None]
+            if len(values) == len(self.columns):
+                yield cells, values
 
     def read(self, number: int, cells: list[str]) -> list[Fraction] | None:
         """The row's values, or None if it is not data."""
         if number < self.layout.start:
             return None
         label = summary_label(cells)
-        if label and total_label(cells):
+        if label and self.summaries.is_total(label, cells):
             self.leave_out(number, label)
             return None
         width, count = self.layout.width, len(cells)
@@ -67,13 +80,15 @@ class RowReader:
         # Between spaces an empty cell leaves no trace, so no cell of a short row can be placed.
         ragged = self.delimiter == " " and count != width
         chosen = ["" if ragged or column.position >= count else cells[column.position] for column in self.columns]
+        label = label or doubtful_label(cells)
         values = [self._value(number, j, cell) for j, cell in enumerate(chosen)]
         if len(complete := [value for value in values if value is not None]) == len(values):
             if label:
-                self.labels[label] += 1
-                self.labelled.append((number, label))
+                self.summaries.keep(number, label)
             return complete
-        if label:
+        # A row with a gap is a summary, unless its label could be a name or is a category.
+        in_data = label and not any(column.position == cells.index(label) for column in self.columns)
+        if label and not (in_data and (doubtful_label(cells) or label in self.summaries.categories)):
             self.leave_out(number, label)
             return None
         if is_decoration(cells) or " ".join(cells).split() == " ".join(self.layout.header).split():
@@ -83,7 +98,9 @@ class RowReader:
             return None
         j = values.index(None)
         if not self.options.drop_missing:
-            fault = f"has {count} cells in place of {width}" if ragged else self._fault(chosen[j])
+            fault = (
+                f"({quoted(' '.join(cells))}) does not split into {width} cells" if ragged else self._fault(chosen[j])
+            )
             place = f"Row {number}" if ragged else self._place(number, j)
             header = number == self.layout.start and not self.layout.header and any(map(is_text, chosen))
             raise InputError(
@@ -97,23 +114,14 @@ class RowReader:
 
     def leave_out(self, number: int, label: str) -> None:
         self.last_summary = max(self.last_summary, number)
-        self.summaries.add(number, f"{self.row} {number} ({quoted(label)})")
-
-    def take_back(self, number: int) -> bool:
-        """Leave out what proves to be the last row, if it is the only one with its label."""
-        label = dict(self.labelled).get(number)
-        if label is None or self.labels[label] > 1 or self.options.last_row == "data":
-            return False
-        del self.labels[label]
-        self.leave_out(number, label)
-        return True
+        self.totals.add(number, f"{self.row} {number} ({quoted(label)})")
 
     def notes(self) -> list[str]:
-        labels = " or ".join(map(quoted, list(self.labels)[:_SHOWN]))
+        labels = " or ".join(map(quoted, list(self.summaries.kept)[:_SHOWN]))
         count = self.dropped.count
         return [
             *self.conventions,
-            *self.summaries.notes("Left out as totals or summaries"),
+            *self.totals.notes("Left out as totals or summaries"),
             *([f"The {self.row}s labelled {labels} are read as data."] if labels else []),
             *self.remarks.notes("Left out as text"),
             *self.dropped.notes(f"Dropped {count:,} {self.row}{'s' * (count > 1)} with a missing or non-numeric cell"),
@@ -126,7 +134,12 @@ class RowReader:
         mark = self.marks[j] or next(iter(found.readings))
         if not self.marks[j] and found.ambiguous:
             # Commas between cells go with decimal points; semicolons are there because numbers hold commas.
-            if self.delimiter == ";" or ("," in cell and self.delimiter != "," and found.unit not in ("$", "£")):
+            in_euros = found.unit in ("€", "EUR") and self.delimiter != ","
+            if (
+                self.delimiter == ";"
+                or in_euros
+                or ("," in cell and self.delimiter != "," and found.unit not in ("$", "£"))
+            ):
                 raise InputError(
                     f"{self._place(number, j)} holds {quoted(cell)}, where the separator could mark either decimals "
                     f"or thousands. Say which is the decimal mark with {_SETTLE}."
@@ -155,12 +168,14 @@ class RowReader:
             return f"holds {quoted(cell)}, whose decimal mark is not the one in use (see {_SETTLE})"
         if is_missing(cell):
             return f"is missing ({quoted(cell)})" if cell else "is missing (the cell is empty)"
-        return f"holds {quoted(cell)}, which is not a number"
+        return f"holds {described(cell)}, which is not a number"
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A footnote or a comment, as opposed to a row that has only its name filled in."""
         filled = [cell for cell in cells if cell]
         text = " ".join(filled)
+        if _FOOTER.fullmatch(text):
+            return True
         commented = text.startswith("# ")
         if not is_text(filled[0]) or text[0].isdigit() or (len(filled) > 1 and self.delimiter != " " and not commented):
             return False
@@ -176,6 +191,10 @@ def _evident_mark(columns: list[Column]) -> str | None:
 
 
 def _unit_notes(column: Column) -> list[str]:
+    if column.dated:
+        raise InputError(
+            f"The {column.label} holds dates such as {quoted(column.cells[0])}. Number the periods instead."
+        )
     numbers = column.numbers
     units = sorted({number.unit for number in numbers} - {""})
     if len(units) > 1:
@@ -183,17 +202,14 @@ def _unit_notes(column: Column) -> list[str]:
     if units != ["%"]:
         return []
     for cell in column.cells:
-        if (bare := written(cell)) and not bare.unit and not bare.ambiguous and _is_proportion(cell):
+        if (
+            (bare := written(cell))
+            and not bare.unit
+            and not bare.ambiguous
+            and 0 < abs(rough_value(cell) or Fraction(0)) < 1
+        ):
             raise InputError(
                 f"The {column.label} mixes percentages with {quoted(cell)}, which could be a proportion. "
                 "Write % after all its values or none."
             )
     return [f"The {column.label} is in percent: 50% is read as 50."]
-
-
-def _is_proportion(cell: str) -> bool:
-    number = written(cell)
-    try:
-        return number is not None and 0 < abs(number.value(next(iter(number.readings)))) < 1
-    except LimitError:  # reported with its row when that is read
-        return False

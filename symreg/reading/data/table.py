@@ -11,9 +11,10 @@ from symreg.errors import InputError, LimitError
 from symreg.reading.data.block import Block, Scaled, limited
 from symreg.reading.data.choice import Choice, choose
 from symreg.reading.data.delimited import Delimited, Row
+from symreg.reading.data.labels import SUMMARY_ROWS
 from symreg.reading.data.layout import find_layout, sideways
 from symreg.reading.data.options import TableOptions
-from symreg.reading.data.plain import SUMMARY_ROWS, RowReader
+from symreg.reading.data.plain import RowReader
 from symreg.reading.data.workbook import Sheet
 from symreg.reading.files.opening import ZIP, refuse_other_kinds
 
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 FAST_FROM = 50_000  # bytes; a smaller file is read before NumPy could be loaded
 _HEAD_ROWS, _HEAD_CELLS = 300, 20_000  # as much as is looked at to find the layout
 _BLOCK_ROWS = 10_000
-_FEWEST_FOR_TOTALS = 5  # 1, 2, 3 is no total
-_SPREADSHEET_ROUNDING = Fraction(1, 10**13)
 
 
 class TableReader:
@@ -38,13 +37,14 @@ class TableReader:
         grid = self._text or Sheet(file, options.sheet)
         delimiter = self._text.delimiter if self._text else None
         head, complete = _head(grid.rows())
-        turned = sideways(head) if complete and options.header is None else None
+        turned = sideways(head, (*options.x, options.y)) if complete and options.header is None else None
         self._rows = turned or (head if complete else grid.rows())
-        self._fast = bool(self._text and self._text.size >= FAST_FROM and not turned and str(delimiter) in ",;|\t ")
+        plain = turned or not self._text or self._text.grouped or self._text.size < FAST_FROM
+        self._fast = not plain and str(delimiter) in ",;|\t "
         if turned:
             delimiter = None
         layout = find_layout(turned or head, delimiter, options.header)
-        choice = choose(layout.columns, options)
+        choice = choose(layout.columns, options, delimiter is not None)
         self._reader = RowReader(layout, choice.columns, delimiter, options, bool(turned))
 
         names = _names(choice)
@@ -70,35 +70,32 @@ class TableReader:
             sums = [total + column.total() for total, column in zip(sums, block.columns, strict=True)]
             limited(max(total.denominator for total in sums))
 
-        while held and reader.take_back(int(held[-1].rows[-1])):
-            sums = [total - value for total, value in zip(sums, held[-1].last(), strict=True)]
+        left_out = self._closing_rows(held, count, sums)
+        for _ in range(left_out):
+            held = [block for block in held if block]
             held[-1].pop()
-            held, count = [block for block in held if block], count - 1
-        self.notes += reader.notes()
-        if held and self._ends_in_totals(held[-1], count, sums):
-            self.notes.append(f"Left out as totals: {reader.row} {held[-1].rows[-1]}.")
-            held[-1].pop()
-            count -= 1
-        if not count:
+        if count == left_out:
             raise InputError(" ".join(["The table has no complete rows of data.", *reader.notes()]))
         yield from (block.columns for block in held if block)
 
-    def _ends_in_totals(self, block: Block, count: int, sums: list[Fraction]) -> bool:
-        reader, said = self._reader, self._options.last_row
-        if block.rows[-1] < reader.last_dropped:
-            return False
-        gaps = [
-            (abs(total + dropped - 2 * value), abs(value))
-            for value, total, dropped in zip(block.last(), sums, reader.dropped_sums, strict=True)
-        ]
-        equal = all(gap <= size * _SPREADSHEET_ROUNDING for gap, size in gaps)
-        if not said and equal and count + reader.dropped.count >= _FEWEST_FOR_TOTALS:
-            raise InputError(
-                f"The last {reader.row} ({block.rows[-1]}) equals the sums of those before it, but has no label. "
-                "Say whether it is a total or data with --last-row total or --last-row data."
-            )
+    def _closing_rows(self, held: list[Block], count: int, sums: list[Fraction]) -> int:
+        """How many rows at the foot are not data. They are added to the notes."""
+        reader = self._reader
+        last = [row for block in held for row in block.last(SUMMARY_ROWS)][-SUMMARY_ROWS:]
+        labelled = reader.summaries.closing(last, count, sums, bool(last) and reader.last_summary > last[0][0])
+        for number, label in labelled.items():
+            reader.leave_out(number, label)
+            sums = [total - value for total, value in zip(sums, last.pop()[1], strict=True)]
+        self.notes += reader.notes()
+        if not last or last[-1][0] < reader.last_dropped:
+            return len(labelled)
+        sums = [total + dropped for total, dropped in zip(sums, reader.dropped_sums, strict=True)]
+        totals = reader.summaries.unlabelled(last, count - len(labelled) + reader.dropped.count, sums)
         # If a labelled row has gone already, that may be the total that the user means.
-        return said == "total" and (equal or block.rows[-1] > reader.last_summary)
+        if not totals and self._options.last_row == "total" and last[-1][0] > reader.last_summary:
+            totals = [last[-1][0]]
+        self.notes += [f"Left out as totals: {reader.row} {number}." for number in totals]
+        return len(labelled) + len(totals)
 
     def _plain(self, rows: Iterable[Row]) -> Iterator[Block]:
         data = ((number, values) for number, cells in rows if (values := self._reader.read(number, cells)))

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
@@ -26,7 +27,9 @@ class Sheet:
         import openpyxl
 
         with damaged("workbook"), warnings.catch_warnings(action="ignore"):
-            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
+            # A program that cannot calculate asks Excel to, and saves nothing or 0 as each formula's value.
+            calculated = b'fullCalcOnLoad="1"' not in zipfile.ZipFile(file).read("xl/workbook.xml")
+            sheets = openpyxl.load_workbook(file, read_only=True, data_only=calculated, keep_links=False).worksheets
         # Rows arrive padded out to their last cell, so a tiny file could otherwise stand for billions of them.
         self.most_cells = _LAST_ROW + sum(members.values())
         self.sheet = _named(sheets, name) if name is not None else _only_table(sheets, self.most_cells)

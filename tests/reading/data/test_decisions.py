@@ -10,48 +10,6 @@ from symreg.reading.data import read_table
 FOUR = "x,y\n1,50\n2,55\n3,65\n4,70\n"
 
 
-@pytest.mark.parametrize("row", ["Total,240", "TOTALS:,240", "Σ,240", "**Sum**,240", "Σx = 10,Σy = 240", "Mean,60"])
-def test_a_labelled_summary_is_left_out_and_reported(read, row):
-    table = read(FOUR + row)
-    assert table.columns["y"] == (50, 55, 65, 70)
-    assert "row 6" in table.notes[0]
-
-
-def test_a_label_may_stand_in_a_spare_column(read):
-    table = read("Name,x,y\nTotal Energies,1,5\nSumner,2,7\nTotal,3,12\n")
-    assert table.columns["y"] == (5, 7)
-
-
-@pytest.mark.parametrize("label", ["Total score", "All students (total)", "Average", "Std. dev.", "Median"])
-def test_a_looser_label_counts_at_the_foot_of_the_table(read, label):
-    text = f"Name,x,y\nA,1,5\nB,2,7\n{label},3,13\nMean,1.5,6\n"
-    assert read(text).columns["y"] == read(text, last_row="total").columns["y"] == (5, 7)
-    assert read(text, last_row="data").columns["y"] == (5, 7, 13, 6)
-
-
-@pytest.mark.parametrize("ratings", [["Good", "Average", "Poor"], ["Average", "Good", "Average"], ["mean"] * 3])
-def test_a_category_is_not_a_summary(read, ratings):
-    table = read("Rating,x,y\n" + "".join(f"{rating},{k},{k * k}\n" for k, rating in enumerate(ratings)))
-    assert table.columns["y"] == (0, 1, 4)
-    assert "read as data" in table.notes[0]
-
-
-def test_an_unlabelled_total_is_queried_from_five_rows_up(read):
-    with pytest.raises(InputError, match=r"last row \(6\).*--last-row"):
-        read(FOUR + "10,240\n\n")
-    assert read(FOUR + "10,240", last_row="data").columns["x"] == (1, 2, 3, 4, 10)
-    assert read(FOUR + "10,240", last_row="total").columns["x"] == (1, 2, 3, 4)
-    assert read(FOUR + "10,241").columns["x"][-1] == 10
-    assert read("x,y\n1,2\n2,4\n3,6\n").columns["x"] == (1, 2, 3)
-    assert read("x,y\n1,2\n2,4\n3,6\n6,12").columns["x"] == (1, 2, 3, 6)
-
-
-def test_totals_count_the_rows_that_are_dropped(read):
-    with pytest.raises(InputError, match="--last-row"):
-        read(FOUR + "5,\n15,240", drop_missing=True)
-    assert read(FOUR + ",240", drop_missing=True, last_row="total").columns["x"] == (1, 2, 3, 4)
-
-
 @pytest.mark.parametrize(
     "cell", ["", "NA", "nan", "inf", "-", "#DIV/0!", "about 3", "3 4", "1/0", "1.2.3", "--3", "3²"]
 )
@@ -77,7 +35,7 @@ def test_a_bad_cell_is_refused_or_dropped_with_its_place(read, cell, row):
         ("x,y\n1,900\n2,1,200\n3,800\n", "Row 3 has 3 cells"),
         ("x,y,note\n1,900,a\n2,1,200,b\n3,800,c\n", "Row 3 has 4 cells"),
         ("x,y,note\n1,900,\n2,1,200,\n3,800,c\n", "Row 3 has 4 cells"),
-        ("x y z\n1 2 a\n3 4 b\n5 c\n", "Row 4 has 2 cells"),
+        ("x y z\n1 2 a\n3 4 b\n5 c\n", "Row 4 .* does not split into 3 cells"),
         ('x,y,z\n1,2,"Ann\n3,4,Bob\n5,7,Cy\n', "Row 2 opens a quotation mark"),
         ("a,b,c\n1,2,3\n2,5,7\n3,1,1\n", "'a', 'b', 'c'.*--y"),
         ("x,y\n$1,2\n€2,5\n", "mixes"),
@@ -92,6 +50,15 @@ def test_a_bad_cell_is_refused_or_dropped_with_its_place(read, cell, row):
         ("Name,x,y\nAnn,1,2\nBob,2,5\nCy,,\n", "Row 4"),
         ("x,y\n1,2\nNA,NA\n2,5\n", "Row 3"),
         ("x,y\nNA,NA\n1,2\n2,5\n", "Row 2"),
+        ("Year,y\n2018/19,3\n2019/20,4\n", "column 'Year' has '2018/19'"),
+        ("a,b\n09/2020,3\n10/2020,4\n", "column 'a' has '09/2020'"),
+        ("Day,y\n1/5,3\n1/6,4\n", "column 'Day' has '1/5'"),
+        ("x\ty\n50\t120.000 €\n75\t185.000 €\n", "--decimal"),
+        ("x,y\n<1,<5\n2,7\n3,9\n", "Row 2, column 'x' holds '<1'"),
+        ("Name,x,y\nAl,absent,absent\nBo,2,7\nCy,3,9\n", "Row 2, column 'x' holds 'absent'"),
+        ("hours,score,age\n2,50,20\n3,absent,21\n5,absent,19\n", "'hours', 'score', 'age'"),
+        ("area,price\n50,120,000\n75,185,000\n", "Row 2 has 3 cells"),
+        ("x,y\n2 h,5 kg\n3 h,7 kg\n", "cells such as '3 h'"),
         ("x\n1\n2\n", "two columns"),
         ("x,y\n", "no rows"),
         ("", "no rows"),
@@ -131,6 +98,9 @@ def test_a_header_of_numbers_can_be_declared(read):
         ("a,Exam  Score,Time (h)", {"x": ("time",), "y": " exam_score "}, ("Time (h)",), "Exam Score"),
         ("id,Y,X", {}, ("X",), "Y"),
         ("Student,Score (y),Hours (x)", {}, ("Hours (x)",), "Score (y)"),
+        ("id,y values,x values", {}, ("x values",), "y values"),
+        ("id,Dependent,Independent", {}, ("Independent",), "Dependent"),
+        ("id,t,x", {}, ("t",), "x"),
         ("x1,y,x2", {}, ("x1", "x2"), "y"),
         ("x,y,x2", {}, ("x",), "y"),
         ("x,y,xy", {"y": "y"}, ("x",), "y"),
@@ -168,3 +138,30 @@ def test_a_missing_file_or_a_folder(tmp_path):
     for path in (tmp_path, tmp_path / "absent.csv"):
         with pytest.raises(InputError, match="Cannot read"):
             read_table(path)
+
+
+@pytest.mark.parametrize("text", ["Score (y) Hours (x)\n50 2\n55 3\n", "y x\n50\t2\n55\t3\n"])
+def test_a_header_with_single_spaces_keeps_x_and_y_apart(read, text):
+    assert list(read(text).columns.values()) == [(2, 3), (50, 55)]
+
+
+def test_a_declared_header_that_cannot_be_split_does_not_cost_a_row(read):
+    with pytest.raises(InputError, match="Row 1 does not split into 2 names"):
+        read("Hours studied Exam score\n2 50\n3 55\n", header=True)
+
+
+def test_dates_are_spare_beside_two_columns_and_refused_when_chosen(read):
+    text = "Season,Hours,Score\n2018/19,2,50\n2019/20,3,55\n"
+    assert read(text).x == ("Hours",)
+    with pytest.raises(InputError, match="holds dates such as '2018/19'"):
+        read(text, x=("season",), y="score")
+
+
+def test_what_only_resembles_a_date_or_a_unit_is_data(read):
+    assert read("Dilution,y\n1/1000,3\n1/2000,4\n").columns["Dilution"] == (F(1, 1000), F(1, 2000))
+    assert read("x,y\n000,000\n001,002\n").columns["y"] == (0, 2)
+    assert read("    x   y\n7   1 200\n9   2 500\n").columns == {"x": (1, 2), "y": (200, 500)}
+
+
+def test_naming_a_row_turns_the_table(read):
+    assert read("Student,A,B,C\nHours,2,3,5\nScore,50,55,65\n", y="score").columns["Hours"] == (2, 3, 5)

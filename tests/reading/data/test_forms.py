@@ -1,6 +1,7 @@
 """One table, saved in the ways that people save it, gives one result."""
 
 import io
+import re
 import sys
 from fractions import Fraction as F
 
@@ -72,11 +73,36 @@ NAMED = {
     "aligned with names": "Name  Hours studied  Score\nAnn Lee 1.5  1050.5\nBob  2  55\nCy  -3.25  65\nDee  4  1234567",
     "markdown": "# Data\n\n| **Hours studied** | Score |\n|:--|--:|\n"
     + "".join(f"| {line.replace(',', ' | ')} |\n" for line in BODY.splitlines()),
+    "thousands spaces, aligned": "Hours studied    Score\n1.5    1 050.5\n2      55\n-3.25  65\n4      1 234 567",
+    "accounting format": CLEAN.replace("-3.25", "$(3.25)").replace("\n2,", "\n $2.00 ,"),
+    "mixed numbers": CLEAN.replace("1.5", "1½").replace("-3.25", "-3 1/4"),
+    "cells kept as text": "Hours studied,Score\n" + re.sub(r"([-\d.]+)", r'="\1"', BODY),
+    "degrees and forints": "Hours studied,Score\n" + BODY.replace(",", "°C,").replace("\n", " Ft\n"),
+    "a unit of thousands": "Hours studied,Score\n(h),($000)\n" + BODY,
+    "units of thousands": "Hours studied,Score\n'000,'000\n" + BODY,
+    "numbered columns": "Hours studied,Score\n(1),(2)\n" + BODY,
+    "footers": CLEAN + "________\nSource: a survey, 2019\n[4 rows x 2 columns]\nPage 12\n",
+    "R Markdown": "".join(f"## {line}\n" for line in FRAME.to_string().splitlines()),
+    "tibble": FRAME.to_string().replace("\n", "\n   <dbl>  <dbl>\n", 1),
+    "Polars": "┌─┬─┐\n"
+    + "".join(
+        f"│ {line.replace(',', ' ┆ ')} │\n" for line in CLEAN.replace("\n", "\n---,---\nf64,f64\n", 1).splitlines()
+    ),
+    "Stata": "     | Hours studied   Score |\n     |-------|\n"
+    + "".join(f"  {k}. | {line.replace(',', '   ')} |\n" for k, line in enumerate(BODY.splitlines(), 1)),
+    "LaTeX": "\\begin{tabular}{rr}\n\\hline\n"
+    + CLEAN.replace(",", " & ").replace("\n", " \\\\ \\hline\n")
+    + "\\end{tabular}",
+    "lists": "Hours studied = [1.5, 2, -3.25, 4]\nScore: 1050.5, 55, 65, 1234567",
+    "sideways with totals": ",,,,,Total\nHours studied,1.5,2,-3.25,4,4.25\nScore,1050.5,55,65,1234567,1235737.5\n",
+    "pandas transposed": FRAME.T.to_csv(),
     "sideways": "Hours studied,1.5,2,-3.25,4\nScore,1050.5,55,65,1234567\n",
     "sideways markdown": "|Hours studied|1.5|2|-3.25|4|\n|-|--|-|-|-|\n| Score | 1050.5 | 55 | 65 | 1234567 |",
 }
 UNNAMED = {
     "commas": BODY,
+    "NumPy": "[[ 1.5  1050.5 ]\n [ 2.  55. ]\n [-3.25 65.]\n [ 4. 1234567.]]",
+    "pairs": "".join(f"({line.replace(',', ', ')})\n" for line in BODY.splitlines()),
     "title": "Class results\n" + BODY,
     "spaces": BODY.replace(",", " "),
     "decimal commas": GERMAN.split("\n", 1)[1],

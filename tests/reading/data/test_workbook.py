@@ -51,6 +51,11 @@ def test_a_cell_with_no_number_is_refused(read, value):
         read(workbook(Data=[*SMALL, [3, value]]))
 
 
+def test_a_row_of_formulas_that_were_never_calculated_is_not_lost(read):
+    with pytest.raises(InputError, match=r"Row 4.*'=A3\+1' \(a formula with no saved value"):
+        read(workbook(Data=[*SMALL, ["=A3+1", "=B3+2"]]))
+
+
 def test_the_choice_of_sheet(read):
     table = read(workbook(Notes=[["Read me"]], Data=SMALL))
     assert table.notes == ("The data is from sheet 'Data'.",)
