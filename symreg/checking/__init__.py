@@ -1,11 +1,12 @@
 """Check a hand calculation as it was written, and say where it went wrong."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from symreg.checking.findings import Answer, Cause, Exercise, Finding, Report, Verdict
 from symreg.errors import InputError
-from symreg.reading.source import Source
+from symreg.reading.source import Source, without_pictures
 
 __all__ = ["Answer", "Cause", "Exercise", "Finding", "Report", "Verdict", "check", "check_claims"]
 
@@ -23,7 +24,7 @@ def check(text: str | Source, data: Mapping[str, Iterable[Any]] | None = None) -
 
     if not isinstance(text, str | Source):
         raise InputError(f"check takes the text of a calculation, not {type(text).__name__}")
-    source = text if isinstance(text, Source) else Source(text.replace("\r\n", "\n").replace("\r", "\n"))
+    source = text if isinstance(text, Source) else Source(without_pictures(re.sub(r"\r\n?", "\n", text)))
     if data is None:
         return best_report(source, None)
     columns = {str(name): exact_column(data[name]) for name in data}

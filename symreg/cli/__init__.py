@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -26,28 +28,43 @@ class _Program(click.Group):
         # Collecting garbage while SymPy loads, and again at exit, would take a fifth of a short run.
         gc.set_threshold(200_000, 50, 100)
         atexit.register(gc.freeze)
+        if None in (sys.stdin, sys.stdout, sys.stderr):  # closed by the caller
+            nothing = open(os.devnull, "r+")  # noqa: SIM115
+            sys.stdin, sys.stdout, sys.stderr = (stream or nothing for stream in (sys.stdin, sys.stdout, sys.stderr))
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")
         return self.main(*arguments, **keywords)
 
+    def make_context(self, *arguments: Any, **keywords: Any) -> click.Context:
+        with _ending_cleanly():  # --help prints here
+            return super().make_context(*arguments, **keywords)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _ending_cleanly():
             return super().invoke(ctx)
-        except click.UsageError as error:
-            raise click.UsageError(inert(error.format_message()), error.ctx) from None
-        except (click.ClickException, click.exceptions.Exit, click.Abort):
-            raise
-        except KeyboardInterrupt:
-            complain("interrupted")
-            sys.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            # Python flushes once more as it exits, and would fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(_PIPE_CLOSED)
-        except Exception as error:
-            complain(explain(error))
-            sys.exit(UNUSABLE)
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        raise click.UsageError(inert(error.format_message()), error.ctx) from None
+    except (click.ClickException, click.exceptions.Exit, click.Abort):
+        raise
+    except KeyboardInterrupt:
+        complain("interrupted")
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED)
+    except Exception as error:
+        complain(explain(error))
+        sys.exit(UNUSABLE)
 
 
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

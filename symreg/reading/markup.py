@@ -27,7 +27,8 @@ _SAME = {
     "ε": "ϵ",
     "Δ": "∆",
     "|": "│┃∣¦║",
-    " ": "\xa0\u2002\u2003\u2005\u2007\u200a\u3000\r\f\v\u2061\u2062"
+    " ": "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u200a\u205f\u3000"
+    + "\r\f\v\x85\u2028\u2029\u2061\u2062"
     + OPEN
     + CLOSE
     + TEXT
@@ -35,7 +36,8 @@ _SAME = {
     + HEADING
     + ITEM
     + ROW,
-    GLUE: "\u200b\u200c\u200d\ufeff\u2060\u2009\u202f",
+    GLUE: "\u200b\u200c\u200d\ufeff\u2060\u2009\u202f"
+    + "\xad\u200e\u200f\u202a\u202b\u202c\u2063\u2064\u2066\u2067\u2068\u2069\ufe0e\ufe0f",
     BAR: "\u0305‾¯ˉ",
     HAT: "ˆ",
 }
@@ -62,6 +64,7 @@ _LIST_MARK = re.compile(
     r"((?:\d{1,2}(?:\.\d{1,2})*\.|\(?(?:\d{1,2}|[a-hA-H]|[ivx]{1,4})\))[ \t]+(?![-+×*/=·^(] |[=×·/^]|\(-?[\d.]+\)))?",
     re.MULTILINE,
 )
+_EQUATION_ROW = re.compile(rf"(?m)^ *\|[^|\n]*\| *{OPEN}?[=≈]{CLOSE}? *\|[^|\n]+\|(?:[^|\n]*\|)? *$")  # | Σx | = | 15 |
 _FENCE = re.compile(
     r"(?im)^[ \t]*```\{?(?:python3?|py|r|julia|matlab|octave|c|cpp|c\+\+|java|js|javascript|go|rust)\b(?![-+]).*\n"
     r"(?:(?![ \t]*```).*\n)*+"
@@ -79,9 +82,11 @@ def flatten(source: str) -> Mapped:
     text = _from_html(unstack(_without_programs(text)))
     text = text.sub(r"\b(?:R|US|AU?|CA?|NZ|HK)\\?\$ ?(?=\d)|\b(?:Rs|Rp|RM|USD|EUR|INR)\.? ?(?=-?\d)", "")
     text = text.sub(r"(\[[-\d./ ]{3,200})\|([-\d./ ]{1,40}\])", r"\1 \2")  # a row of an augmented matrix
+    text = text.sub(r"(?<=\$)latex ", "")  # WordPress
     text = _delimit(tex.strip_document(text))
     text = _from_markdown(_from_unicode(text))
     text = _from_ascii(tex.flatten(text))
+    text = text.sub(_EQUATION_ROW, lambda m: text.group(m).sub(r" *\| *", " "))
     return text.sub(_LIST, lambda m: text.group(m).sub(r"\s+", " ").sub(r", (?=\W$)", "") if "\n" in m[0] else None)
 
 

@@ -1,9 +1,15 @@
 """A worked calculation as text, and places in it."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+
+
+def without_pictures(text: str) -> str:
+    """A picture pasted into Markdown is one line of many kilobytes."""
+    return re.sub(r"data:image/[\w+.-]{1,20};base64,[A-Za-z0-9+/=]*", "", text)
 
 
 @dataclass(frozen=True, order=True)

@@ -71,7 +71,7 @@ _SPELLINGS = {
     "\n" + ITEM: "item",
     "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr middle displaystyle textstyle limits nolimits "
     "nonumber notag hline toprule midrule bottomrule centering noindent rm bf it small large Large footnotesize "
-    "bigskip medskip smallskip maketitle endhead allowbreak",
+    "bigskip medskip smallskip maketitle endhead allowbreak raggedright raggedleft",
 }
 _COMMANDS = GREEK | {name: text for text, names in _SPELLINGS.items() for name in names.split()}
 
@@ -91,11 +91,15 @@ _BRACE = re.compile(rf"\\(?:under|over)brace{_ARGUMENT}(?:[_^](?:\{{{_INNER}\}}|
 _STACK = re.compile(rf"\\(?:overset|stackrel|underset)\s*\{{{_INNER}\}}{_ARGUMENT}")
 _DROPPED = re.compile(
     r"\\(?:tag|label|[hv]space|[hv]?phantom|cline|cmidrule|color|usepackage|documentclass|includegraphics|"
-    rf"sout|eqref|ref|cite|author|date|setlength)\*?(?:\[[^\]\n]*\])?(?:\{{{_INNER}\}})+"
+    rf"noalign|sout|eqref|ref|cite|author|date|setlength)\*?(?:\[[^\]\n]*\])?(?:\{{{_INNER}\}})+"
 )
 _ENVIRONMENT = re.compile(
-    r"\\begin\{([pbvB]?matrix|smallmatrix|array|tabular|longtable)\*?\}(?:\[\w\])?"
+    r"\\begin\{([pbvB]?matrix|smallmatrix|array|tabular|longtable)\*?\}(?:\[\w?\])?"
     r"((?:[^\\]++|\\(?!(?:begin|end)\{\1\*?\}))*+)\\end\{\1\*?\}"
+)
+_TABLE_FURNITURE = re.compile(
+    r"\\(?:hline|(?:top|mid|bottom)rule|end(?:first|last)?(?:head|foot)|end\{minipage\}"
+    r"|begin\{minipage\}(?:\[\w\])?\{[^{}]*\}\s*(?:\\(?:ragged\w+|centering))?)"
 )
 _SYMBOL = r"(?:[kMGcmnμ]?(?:[mgsAKVWJNLlΩC]|Pa|Hz|mol|eV)|min|h|rad)(?:\^(?:\d|\{-?\d\}))?"
 _UPRIGHT = (
@@ -182,7 +186,7 @@ def _environment(text: Mapped, match: re.Match[str]) -> Mapped:
             body = body.sub(r"\\\s", ROW)
         opening = body.standing_for(("det" if kind == "vmatrix" else "") + MATRIX, 0, 1)
         return Mapped.join([opening, body, body.standing_for(END_MATRIX, len(body.text) - 1)])
-    rows = [row for row in body.sub(r"\\hline|\\(?:top|mid|bottom)rule|\\endhead", "").split(ROW) if row.text.strip()]
+    rows = [row for row in body.sub(_TABLE_FURNITURE, "").split(ROW) if row.text.strip()]
     if kind == "array" and all(row.text.count("&") < 3 and "=" in row.text for row in rows):
         return body  # aligned equations
     lines = [row.strip().sub(r"\s*\n\s*", " ").sub(r"\A|\Z", " | ").sub(r"(?<!\\)&", " | ") for row in rows]

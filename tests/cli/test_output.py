@@ -78,10 +78,17 @@ def test_complaints_hold_no_escapes(run, arguments):
 
 
 @posix
-def test_a_closed_pipe_ends_quietly(start):
-    process = start("fit", "data.csv")
+@pytest.mark.parametrize("arguments", [("fit", "data.csv"), ("--help",)])
+def test_a_closed_pipe_ends_quietly(start, arguments):
+    process = start(*arguments)
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@posix
+def test_a_closed_input_is_empty(start):
+    process = start("fit", "-", preexec_fn=lambda: os.close(0))
+    assert (process.communicate()[1], process.returncode) == (b"symreg: The file has no rows of data.\n", 2)
 
 
 @posix

@@ -4,17 +4,28 @@ import io
 import os
 import re
 import sys
+from typing import cast
 
 from symreg import limits
 from symreg.errors import InputError, LimitError
-from symreg.reading.files.opening import ZIP, archive_members, decode, limit_text, refuse_other_kinds, unreadable
-from symreg.reading.source import Source
+from symreg.reading.files.opening import (
+    ZIP,
+    archive_members,
+    damaged,
+    decode,
+    limit_text,
+    refuse_other_kinds,
+    unreadable,
+)
+from symreg.reading.source import Source, without_pictures
 
 __all__ = ["SUFFIXES", "read_source"]
 
-SUFFIXES = (".txt", ".md", ".markdown", ".rmd", ".qmd", ".rst", ".tex", ".ipynb", ".html", ".htm", ".xhtml", ".docx")
+_PAGES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
+SUFFIXES = (".txt", ".md", ".markdown", ".rmd", ".qmd", ".rst", ".tex", ".ipynb", *_PAGES, ".docx")
 _PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)?<(!doctype\s+html|html)\b", re.I)
-_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat)"\s*:')
+_WEB_ARCHIVE = re.compile(rb"(?i)(?:[^\r\n]{1,999}\r?\n){0,20}?Content-Type: multipart/related")
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|worksheets)"\s*:')
 
 
 def read_source(path: str | os.PathLike[str]) -> Source:
@@ -28,17 +39,18 @@ def read_source(path: str | os.PathLike[str]) -> Source:
     refuse_other_kinds(data)
     if data.startswith(ZIP):
         return _within_limits(_placed(name, _word_lines(data)))
+    data = _page_in(data) if _WEB_ARCHIVE.match(data) else data
     # Fixed-width exports pad with NULs.
     text = decode(data)[0].replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     if name.lower().endswith(".ipynb") or _NOTEBOOK.match(text):
         from symreg.reading.files.notebook import notebook_lines
 
         return _within_limits(_placed(name, notebook_lines(text)))
-    if name.lower().endswith((".html", ".htm", ".xhtml")) or _PAGE.match(text):
+    if name.lower().endswith(_PAGES) or _PAGE.match(text):
         from symreg.reading.files.page import page_lines
 
         return _within_limits(_placed(name, page_lines(text)))
-    return _within_limits(Source(text, name))
+    return _within_limits(Source(without_pictures(text), name))
 
 
 def _contents(path: str) -> bytes:
@@ -55,12 +67,23 @@ def _contents(path: str) -> bytes:
     return data
 
 
+def _page_in(archive: bytes) -> bytes:
+    """The page of a browser's "single file"."""
+    import email
+
+    with damaged("saved web page"):
+        parts = email.message_from_bytes(archive).walk()
+        return cast(bytes, next(p for p in parts if p.get_content_type() == "text/html").get_payload(decode=True))
+
+
 def _word_lines(data: bytes) -> list[tuple[str, str]]:
     members = archive_members(io.BytesIO(data))
     if "xl/workbook.xml" in members:
         raise InputError("The file is a spreadsheet. Give it to `symreg fit`, or to `symreg check` with --data.")
     if not any(name.startswith("word/") for name in members):
-        raise InputError("The file is an archive, but not a Word file. Unpack it, or save the document as .docx.")
+        raise InputError(
+            "The file is not a Word file. If it is a document, save it as .docx; if an archive, unpack it."
+        )
     from symreg.reading.files.word import word_lines
 
     return word_lines(data, members)

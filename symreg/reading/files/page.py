@@ -7,9 +7,10 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from symreg import limits
-from symreg.errors import LimitError
+from symreg.errors import InputError, LimitError
 from symreg.reading.files.mathml import formula, tag
 from symreg.reading.files.opening import damaged, limit_text
+from symreg.reading.files.styles import apply_styles
 
 _SPAN = 50  # the most rows or columns that one cell is taken to cover
 
@@ -40,6 +41,10 @@ _SCRIPTS = {
     "sup": ("^", str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")),
     "sub": ("_", str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")),
 }
+_ONLY_DRAWN = (
+    "The page holds its formulas only as drawings, without their source. "
+    "Give the file it was made from, or type the working into a .txt file."
+)
 _SPACES = re.compile(r"[ \t\n\f]+")
 
 
@@ -54,6 +59,7 @@ def page_lines(text: str) -> list[tuple[str, str]]:
     try:
         # Text after a stray </html> becomes a further root.
         for part in [] if root is None else [root, *root.itersiblings()]:
+            apply_styles(part)
             page.element(part, False)
     except RecursionError:
         raise LimitError("The page's tags are nested past the limit of about 400 deep.") from None
@@ -155,7 +161,11 @@ def _replacement(node: Element) -> str | None:
         return _dollars(formula(node), node.get("display") == "block")
     if name == "mjx-container":
         sources = [formula(math) for math in node.iter("math")] or [part.get("data-latex", "") for part in node.iter()]
-        return _dollars(next(filter(None, sources), ""), node.get("display") == "true")
+        if not any(sources):
+            raise InputError(_ONLY_DRAWN)
+        return _dollars(next(filter(None, sources)), node.get("display") == "true")
+    if classes == "katex" and node.find(".//math") is None:
+        raise InputError(_ONLY_DRAWN)
     if name == "span" and classes in ("math inline", "math display") and not len(node):
         source = re.fullmatch(r"\\[(\[](.*)\\[)\]]", node.text or "", re.S)
         return _dollars(source[1], "display" in classes) if source else None

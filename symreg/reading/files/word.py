@@ -1,6 +1,9 @@
 """A Word file, by way of the page that pandoc makes of it: equations arrive as LaTeX, tracked changes accepted."""
 
+import io
+import re
 import subprocess
+import zipfile
 
 from symreg import limits
 from symreg.errors import InputError, LimitError
@@ -40,4 +43,17 @@ def word_lines(data: bytes, members: dict[str, int]) -> list[tuple[str, str]]:
         raise LimitError("The document could not be read within the limit on memory.")
     if run.returncode:
         raise InputError("The file is damaged, or is not a Word document. Open it in Word and save it again.")
-    return page_lines(run.stdout.decode(errors="replace"))
+    page = run.stdout.decode(errors="replace")
+    _refuse_lost_boxes(data, page)
+    return page_lines(page)
+
+
+def _refuse_lost_boxes(data: bytes, page: str) -> None:
+    """pandoc skips some kinds of text box, and a later line would be blamed for a slip in one."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        body = archive.read("word/document.xml") if "word/document.xml" in archive.namelist() else b""
+    shown = re.sub(r"<[^<>]*>|\D", "", page)
+    for box in body.decode(errors="replace").split("<w:txbxContent")[1:200]:
+        text = "".join(re.findall(r"<[wm]:t(?: [^<>]*)?>([^<]*)", box.partition("</w:txbxContent>")[0]))
+        if "=" in text and re.sub(r"\D", "", text) not in shown:
+            raise InputError(f"The text box with {text.strip()[:40]!r} cannot be read. Move its text into the page.")

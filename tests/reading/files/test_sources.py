@@ -1,10 +1,12 @@
 import io
 import json
 import sys
+import unicodedata
+import zipfile
 
 import pytest
 
-from symreg import InputError
+from symreg import InputError, check
 from symreg.reading.files import read_source
 
 TEXT = "Σxy = 2·50 + x̄²\n\n  b = −1,5\f\u2028\n"
@@ -58,8 +60,11 @@ def test_a_notebook_gives_its_markdown_cells(read, name):
         (b"PK\x03\x04", "work.docx", "damaged"),
         (b'{"cells": [3]}', "work.ipynb", "notebook"),
         (b"[" * 100_000, "work.ipynb", "notebook"),
+        (b'<span class="katex"><span class="katex-html">b=2</span></span>', "work.html", "only as drawings"),
+        (b"<mjx-container><svg></svg></mjx-container>", "work.html", "only as drawings"),
+        (b"Content-Type: multipart/related\n\nb = 2", "work.mhtml", "damaged"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_what_cannot_be_read_gets_advice(read, contents, name, advice):
     with pytest.raises(InputError, match=advice):
@@ -124,6 +129,13 @@ def test_a_missing_file(tmp_path):
         ),
         ("<table><tr><td><p>a = 1<p>b = 2<td>menu</table>", ["a = 1", "b = 2", "menu"]),
         ("<math><mi>b</mi></math><span><math><mo>=</mo></math></span><math><mn>2</mn></math>", ["$b = 2$"]),
+        (
+            "<style>.c2{vertical-align:super}.c9{text-decoration:line-through}</style>"
+            '<p>x<span class="c1 c2">2</span> = <span class="c9">54</span>55',
+            ["x² = 55"],
+        ),
+        ('<p>b<span style="position:relative;top:2.0pt">1</span> = 2', ["b₁ = 2"]),
+        ('<p><span style="font-family:Symbol">S</span>x = 2 <font face="Symbol">´</font> 3', ["Σx = 2 × 3"]),
         ("", []),
     ],
 )
@@ -148,3 +160,54 @@ def test_a_word_file_keeps_equations_superscripts_and_tables(tmp_path):
     assert places["Σx² = 5 and b₁ = 2"] == "paragraph 2"
     assert places["| 1 | 3 |"] == "table 1, row 2"
     assert places[r"$$b = \frac{6}{3}$$"] == "paragraph 3"
+
+
+def test_a_text_box_that_cannot_be_read_is_not_passed_over(tmp_path):
+    pytest.importorskip("pypandoc").convert_text("a = 1", "docx", "markdown", outputfile=tmp_path / "plain.docx")
+    box = (
+        b"<w:p><w:r><w:pict><w:txbxContent><w:p><w:r><w:t>b = 27</w:t></w:r></w:p></w:txbxContent></w:pict></w:r></w:p>"
+    )
+    with zipfile.ZipFile(tmp_path / "plain.docx") as old, zipfile.ZipFile(tmp_path / "work.docx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<w:body>", b"<w:body>" + box))
+    with pytest.raises(InputError, match="text box with 'b = 27'"):
+        read_source(tmp_path / "work.docx")
+
+
+DATA = "x: 1, 2, 3\ny: 2, 4, 7\n\n"
+PICTURE = "\n\n![plot](data:image/png;base64," + "iVBO" * 10_000 + ")"
+SAVED = {
+    "a pasted picture": ("work.md", DATA + "Σy = 14" + PICTURE),
+    "a picture in a notebook": (
+        "work.ipynb",
+        json.dumps({"cells": [{"cell_type": "markdown", "source": DATA + "Σy = 14" + PICTURE * 30}]}),
+    ),
+    "an old notebook": (
+        "work.ipynb",
+        json.dumps({"worksheets": [{"cells": [{"cell_type": "markdown", "source": DATA + "Σy = 14"}]}]}),
+    ),
+    "a single-file page": (
+        "work.mhtml",
+        'Content-Type: multipart/related; boundary="B"\n\n--B\nContent-Type: text/html\n'
+        "Content-Transfer-Encoding: quoted-printable\n\n<p>x: 1, 2, 3<p>y: 2, 4, 7<p>=CE=A3y =3D 1=\n4\n--B--\n",
+    ),
+    "WordPress": ("work.md", DATA + r"$latex \sum y = 14$"),
+    "an equation in table cells": ("work.md", DATA + "| n | = | 3 |\n|-|-|-|\n| Σy | = | 14 |"),
+    "a long table": (
+        "work.tex",
+        r"\begin{longtable}[]{@{}ll@{}} \toprule\noalign{} x & y \\ \midrule\noalign{} \endhead \bottomrule\noalign{}"
+        r"\endlastfoot 1 & 2 \\ 2 & 4 \\ 3 & 7 \\ \end{longtable} $\sum y = 14$",
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_slip_is_found_however_the_page_was_saved(read, form):
+    name, contents = SAVED[form]
+    assert [(slip.written, slip.true) for slip in check(read(contents, name)).slips] == [("14", 13)]
+
+
+def test_any_space_or_mark_of_direction_may_stand_round_a_sign():
+    spaces = [chr(code) for code in range(0x3001) if unicodedata.category(chr(code)) == "Zs"]
+    for space in [*spaces, "\u200e", "\xad"]:
+        assert [slip.true for slip in check(f"{DATA}Σy{space}={space}14").slips] == [13], ascii(space)
