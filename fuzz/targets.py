@@ -112,6 +112,9 @@ TARGETS = {
             "| x | y |\n|---|--:|\n| 1 | 2 |\n| 3 | 0.30000000000000004 |\n",
             "   Hours studied  y\n0  1.5  9223372036854775807\n1  2.5  -7\n2  1e-3  8\n",
             "x\t1\t2\t3\ny\t5\t7\t8\n",
+            "Term,x,y\n,($000),(000)\nSum,1,5\nB,2,7\nNorth total,3,12\nC,4,9\nN,3,3\nMean,2.3,7\nMax,4,9\n",
+            "x    y\n2018/19    1 200\n3    2 500\nSource: a class, 2019\n",
+            "## x & y \\\\ \\hline\n## [1 & 2½] \\\\\n## 3 & $(4) \\\\\n",
             '<row r="1"><c t="inlineStr"><is><t>x</t></is></c><c t="str"><v>y</v></c></row><row><c><v>1.5</v></c>'
             '<c><v>2</v></c></row><row r="4"><c r="A4"><v>3</v></c><c t="e"><v>#N/A</v></c></row>',
         ],
@@ -124,6 +127,8 @@ TARGETS = {
             "<table><tr><td rowspan=2>1<td colspan=2>2<tr><td>3</table><script type=math/tex>b</script>",
             "<html><math display=block><mfrac><mn>1</mn><msqrt><mi>x</mi></msqrt></mfrac><mover><mi>y</mi><mo>^</mo>"
             "</mover><mo>[</mo><mtable><mtr><mtd><mn>1</mn></mtd></mtr></mtable><mo>]</mo></math>",
+            '<html><style>.a{vertical-align:super}</style><span class="a" style="font-family:Symbol">S</span>',
+            "Content-Type: multipart/related; boundary=B\n\n--B\nContent-Type: text/html\n\n<html><p>b = 2\n--B--",
             '{"cells": [{"cell_type": "markdown", "source": ["a\\n", "b"]}]}',
         ],
         [f"<{name}>" for name in ("mfenced", "msubsup", "mroot", "mjx-container", "caption", "br", "a", "table")]

@@ -188,4 +188,6 @@ def _centred_within(options: list[senses.Interval], ends: list[Node], claim: "Cl
     if not all(isinstance(value, Fraction) for value in values):
         return []
     low, high = min(values), max(values)
-    return [each for each in options if any(low <= o.value <= high for o in appraiser.appraise(each[0]).options)]
+    centres = {each[0] for each in options}
+    within = {centre for centre in centres if any(low <= o.value <= high for o in appraiser.appraise(centre).options)}
+    return [each for each in options if each[0] in within]

@@ -47,6 +47,9 @@ _ARRAYS = ("design", "vector", "gram", "moment", "inverse", "solution", "identit
 
 
 def call(form: Form, *inputs: Fraction) -> Fraction:
+    for name, value in zip(form.inputs, inputs, strict=True):
+        if name.startswith("df_") and (value >= limits.DEGREES_OF_FREEDOM or value.denominator > 1):
+            raise Undecided("no table has these degrees of freedom")
     try:
         return settled(form.function(*map(Fraction, inputs)), *inputs)
     except (ArithmeticError, ValueError, TypeError) as error:
@@ -163,10 +166,6 @@ class World:
         return frozenset(name for name, key in keys.items() if key in self.givens or name in direct)
 
     def _compute(self, key: Key) -> Value:
-        if key.kind in ("p_value", "p_f") and key.model and not key.model.logistic:
-            df = self.value(Key("df_residual", key.model))
-            if not 0 < df < limits.DEGREES_OF_FREEDOM:
-                raise Undecided("no table has this entry")
         if (direct := self._direct(key)) is not None:
             return direct
         model, keys = home(key, self.main)
