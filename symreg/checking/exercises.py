@@ -15,7 +15,7 @@ from symreg.checking.judging import givens
 from symreg.checking.names import vocabulary
 from symreg.checking.names.models import read_model
 from symreg.checking.names.variables import variable_letters
-from symreg.checking.review import doubtful, withdrawn
+from symreg.checking.review import doubtful, harmless, withdrawn
 from symreg.checking.scope import Customs, PageFacts, Scope
 from symreg.checking.supplied import miscopied, reconciled
 from symreg.checking.values.keys import Model, Ref, coefficient, in_order, linear
@@ -87,7 +87,8 @@ class Reader:
             origin, unit = [(years[0] - step, step), (years[0], step), (middle, step), (middle, step / 2)][
                 self.customs.coding - 1
             ]
-            aliases = {alias: name for alias, name in data.aliases.items() if name != "x"} | {"t": "x", "u": "x"}
+            aliases = {alias: name for alias, name in data.aliases.items() if name != "x"} | {"u": "x"}
+            aliases |= {} if re.search(r"\bu ?= ?\(?t\b", self.page.source.text) else {"t": "x"}
             coded = tuple((year - origin) / unit for year in years)
             data = replace(
                 data, columns=data.columns | {"x": coded}, aliases=aliases, places={"y": data.places.get("y", ())}
@@ -125,6 +126,8 @@ class Reader:
                 for slip in doubtful(each.misfits, len(each.confirmed), bool(_impossible(each.scope)))
             ]
             changes = withdrawn(findings, doubts, "too little else on the page confirms that reading")
+            misread = [slip for each in interpreters for slip in harmless(each.formulas, each.findings)]
+            changes |= withdrawn(findings, misread, "the values after it are right")
         findings = [changes.get(finding, finding) for finding in findings]
         exercises = tuple(exercise_of(each.scope, changes) for each in interpreters if each.findings)
         self.confirmed = sum(len(each.confirmed) for each in interpreters)

@@ -35,6 +35,7 @@ class Interpreter:
         self.scope = scope
         self.findings: list[Finding] = []
         self.misfits: list[Misfit] = []
+        self.formulas: list[Finding] = []
         self.confirmed: set[str] = set()
         self._hypothesis = False
 
@@ -221,8 +222,9 @@ class Interpreter:
         scope.ledger.record(outcome.entries)
         if outcome.parts:
             scope.parts.append(outcome.parts)
+        self.formulas += outcome.formulas
         self.confirmed |= outcome.confirmed
-        for finding in outcome.findings:
+        for finding in (*outcome.findings, *outcome.caveats):
             told = _with_cause(finding, outcome.causes[finding]()) if finding in outcome.causes else finding
             self.findings.append(told)
             if finding in outcome.misfits:

@@ -48,6 +48,8 @@ class Outcome:
         default_factory=dict
     )  # sought only if the outcome is kept
     misfits: dict[Finding, tuple[Fraction, bool]] = field(default_factory=dict)
+    caveats: list[Finding] = field(default_factory=list)  # reported, but no sign that the reading is a poor one
+    formulas: list[Finding] = field(default_factory=list)  # refuted, though the page has values to weigh that by
     confirmed: set[str] = field(default_factory=set)  # the named values that agree with the truth
     unfinished: Unfinished | None = None
     misfit: bool = False  # it is not the quantity that it was taken for
@@ -70,6 +72,8 @@ class Outcome:
         self.parts += other.parts
         self.causes |= other.causes
         self.misfits |= other.misfits
+        self.caveats += other.caveats
+        self.formulas += other.formulas
         self.confirmed |= other.confirmed
         self.effects += other.effects
         self.misfit |= other.misfit
@@ -97,6 +101,10 @@ class Outcome:
 
     def unchecked(self, at: Node, reason: str, label: str = "") -> Finding:
         return self.report(at, Verdict.UNCHECKED, f"not checked: {reason}", label)
+
+    def caveat(self, at: Node, reason: str, label: str) -> None:
+        self.unchecked(at, reason, label)
+        self.caveats.append(self.findings.pop())
 
     def carried(
         self, at: Node, origins: Origins, label: str = "", true: Any = None, written: Node | None = None

@@ -22,6 +22,15 @@ def doubtful(misfits: Sequence[Misfit], confirmed: int, impossible: bool) -> lis
     return substitutions if len({finding.line for finding in substitutions}) > 1 or not confirmed else []
 
 
+def harmless(formulas: Iterable[Finding], findings: Sequence[Finding]) -> list[Finding]:
+    """The refuted formulas from which nothing is carried, while the values after them are right."""
+    origins = {span for finding in findings for span in finding.origins}
+    right = [f for f in findings if f.verdict in (Verdict.CORRECT, Verdict.ROUNDED) and f.true is not None and f.label]
+    return [
+        formula for formula in formulas if formula.span not in origins and any(f.span > formula.span for f in right)
+    ]
+
+
 def withdrawn(findings: Iterable[Finding], slips: Iterable[Finding], reason: str) -> dict[Finding, Finding]:
     """These slips as unchecked, and with them whatever was carried from them alone."""
     spans = {slip.span for slip in slips}

@@ -45,6 +45,7 @@ def best(scope: Scope, statement: Statement, judge: Callable[[Binder], Outcome])
     found: tuple[tuple[object, ...], Outcome, Binder] | None = None
     queue: list[tuple[int, tuple[tuple[str, int], ...], str]] = [(0, (), "")]
     seen: set[tuple[tuple[str, int], ...]] = set()
+    usual: Binder | None = None
     while queue and len(seen) < _TRIALS:
         oddness, picks, varied = heapq.heappop(queue)
         if picks in seen:
@@ -52,6 +53,8 @@ def best(scope: Scope, statement: Statement, judge: Callable[[Binder], Outcome])
         seen.add(picks)
         binder = Binder(scope, dict(picks), defining)
         outcome = tried(scope, partial(_guarded, scope, statement, judge, binder))
+        usual = usual or binder
+        binder.unsure |= usual.unsure and outcome.misfit  # no other meaning is surer for fitting no better
         by_nearness = bool(binder.unsettled) or "point" in binder.choices
         rank = (
             (True, outcome.refuted, outcome.gap * (4 if picks and binder.unsettled else 1), len(seen))
@@ -129,7 +132,7 @@ def settle(scope: Scope, binder: Binder, outcome: Outcome, statement: Statement)
         scope.adopt(binder.penalised)
     if binder.turned and not outcome.misfit:
         switch_to(binder.turned, scope)
-    if not outcome.misfit:
+    if not outcome.misfit and (outcome.entries or outcome.count(Verdict.UNCHECKED) < len(outcome.findings)):
         for letter, key in binder.unsettled.items():
             if key.model and len(letter) == 1:
                 scope.letters.setdefault(letter, (key.model._replace(penalty=None), key.at))

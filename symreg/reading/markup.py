@@ -60,7 +60,7 @@ _INLINE = re.compile(
 )
 _PROSE = re.compile(r"(?<![\\\w{])[A-Za-z]{2,}[,.)]?\s+[A-Za-z]{2,}(?![\w{])|\s\|\s|\*\*")
 _LIST_MARK = re.compile(
-    rf"{OPEN}[^{CLOSE}]*{CLOSE}|^[ >]*(?:(#{{1,6}}) +|[-*·▪◦‣Ø] +(?![=|])|\+ +(?![\d(]))*"
+    rf"{OPEN}[^{CLOSE}]*{CLOSE}|^[ \t>]*(?:(#{{1,6}}) +|[-*·▪◦‣Ø] +(?![=|])|\+ +(?![\d(]))*"
     r"((?:\d{1,2}(?:\.\d{1,2})*\.|\(?(?:\d{1,2}|[a-hA-H]|[ivx]{1,4})\))[ \t]+(?![-+×*/=·^(] |[=×·/^]|\(-?[\d.]+\)))?",
     re.MULTILINE,
 )
@@ -165,10 +165,10 @@ def _from_markdown(text: Mapped) -> Mapped:
     def mark(match: re.Match[str]) -> str | None:
         if match[0].startswith(OPEN) or not match[0].strip():
             return None
-        return HEADING if match[1] else ITEM if match[0].strip(" >") else ""
+        return HEADING if match[1] else ITEM if match[0].strip(" \t>") else ""
 
     text = text.sub(_LIST_MARK, mark)
-    return text.sub(rf"(?m)(?<=^{GLUE})(?:\(?[a-h]\)|\d{{1,2}}\.) ", ITEM)
+    return text.sub(rf"(?m)(?<=^{GLUE})(?:\(?[a-h]\)|\d{{1,2}}\.){GLUE}? ", ITEM)
 
 
 def _from_ascii(text: Mapped) -> Mapped:
@@ -191,6 +191,7 @@ def _from_ascii(text: Mapped) -> Mapped:
     text = text.sub(r"(?<=β)\^([01])\b", HAT + r"\1")
     text = text.sub(rf"(_\{{\w\}}|(?<=[A-Za-zα-ω])\d)([{BAR}{HAT}])", r"\2\1")
     text = text.sub(r"(\^(?:\{[^{}\n]{1,20}\}|\w))(_(?:\{[^{}\n]{1,20}\}|[a-z]{3,}|[xy]{2}\b|⟪\w+⟫|\w))", r"\2\1")
+    text = text.sub(rf"∂_\{{?{GLUE}?(\w(?:_\d)?)\}}? ?{GLUE}?([A-Z])(?![a-z])", r"∂\2/∂\1")
     text = text.sub(r"\+/-|\+-(?= )", "±").sub(r"<=>|[-=]{1,3}>", "⇒").sub("<=", "≤").sub(">=", "≥").sub("!=", "≠")
     text = text.sub(r"~=|=~|(?<=\s)~(?= ?-?\d)|==(?!=)(?<!===)", lambda m: "=" if m[0] == "==" else "≈")
     return text.sub(r"\.{3,}|\. \. \.|⋯", "…").sub(r"\bnp\.|\bmath\.|\barray(?=\(\[)", "")

@@ -127,7 +127,7 @@ def flatten(text: Mapped) -> Mapped:
     text = text.sub(r"\\\\(?:\\\\)?(?:\[[\d.]+\w\w\])?", ROW).sub(_DROPPED, "").sub(_UNIT, r"\1")
     text = text.sub(rf"\\(?:(?:sub)*section|paragraph|title|chapter)\*?{_ARGUMENT}", f"\n{HEADING}\\1\n")
     text = text.sub(
-        r"\\(?:left|right)\.|\\(?:math(?:bf|rm|cal)|bm|vec) (?=\w)|\\(?:boldsymbol|mathbf|bm|vec)(?=\\)", GLUE
+        r"\\(?:left|right)\.|\\(?:math(?:bf|rm|cal|sf|it)|bm|vec) (?=\w)|\\(?:boldsymbol|mathbf|bm|vec)(?=\\)", GLUE
     )
     for _ in range(4):  # wrappers nest
         before = text

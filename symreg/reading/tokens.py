@@ -277,7 +277,7 @@ class _Scanner:
         if re.match(r"(?:an|by|my|am|can|may|way|any)\b", word, re.IGNORECASE):  # English, unless it is plainly a term
             return bool(re.search(r"[=+] ?$|\d$", before) or re.match(r" ?\+", after))
         return bool(
-            re.search(r"[-=+*×·/(Σ|] ?$|\w$", before) or re.match(rf"Σ| ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)
+            re.search(r"[-=+*×·/(Σ|] ?$|\w$|X'$", before) or re.match(rf"Σ| ?[-=+*×·/)^_|{BAR}{HAT}]|\d|\s*$", after)
         ) or (set(word.lower().strip()[:2]) <= set("xyi"))
 
     def name(self, at: int, stop: int, index: bool = False, bare: bool = False) -> Token:

@@ -1,8 +1,13 @@
 """Definitions, tables and matrices that grow past what can be worked out."""
 
+from fractions import Fraction
+
 import pytest
 
 import symreg
+from symreg.checking.values.arithmetic import Undecided
+from symreg.checking.values.world import call
+from symreg.formulas.catalogue import CATALOGUE
 
 DATA = "x: 1, 2, 3, 4\ny: 2, 4, 7, 8\n\nΣx = 10\n\n"
 
@@ -41,3 +46,11 @@ def test_a_claim_about_long_lists_is_checked():
     x, y = range(3000), [k * k % 97 for k in range(3000)]
     data = f"x: {', '.join(map(str, x))}\ny: {', '.join(map(str, y))}\n"
     assert verdicts(f"{data}n = 3000\nΣx = {sum(x)}\nΣy = {sum(y) + 1}") == ["correct", "correct", "slip"]
+
+
+def test_no_formula_takes_degrees_of_freedom_past_the_limit():
+    """An author's own wrong value reaches the formulas too, and the tail's series would not end."""
+    form = CATALOGUE["p_value"].forms[0]
+    assert round(call(form, Fraction(2), Fraction(5)), 4) == Fraction("0.1019")
+    with pytest.raises(Undecided):
+        call(form, Fraction(2), Fraction(10**21))

@@ -50,6 +50,8 @@ class Claim:
         binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
         binder.divisor = _divisor(statement.lead, self.scope)
         self.sides = [self._side(link) for link in statement.links]
+        # The sign may be a bullet, or the rest of a formula whose start could not be read.
+        binder.unsure |= is_op(first := statement.trees[0], "neg") and not numbers(first) and len(first.walk()) < 6
         self.repair = ""
         if len(self.sides) > 1 and not is_numeric(self.sides[0].tree):
             self._reread_head()

@@ -38,6 +38,7 @@ def judge_derivative(claim: "Claim") -> Outcome:
     """∂F/∂b = E = 0 is an identity in the coefficients, and then a condition on them."""
     scope, (head, *rest) = claim.scope, claim.sides
     name = spell(head.raw)
+    claim.strict &= not (claim.binder.matrices and claim.binder.unsettled)  # a general rule, in letters of its own
     if unknown_names(head.tree):
         return claim.arithmetic(rest)
     if (

@@ -104,7 +104,10 @@ def named_in_words(
             binder.unsure |= joined["verb"] in ("of", "near") or lone(sides[0].tree) in (0, 1, -1)
             return found, _name(found, lead[: joined.start()]), sides
         if len(sides) == 1 and spell(head).endswith("%") and _EXPLAINS.match(statement.trail):
-            binder.unsure |= bool(re.search(r"remain|unexplained|other|rest|not\b", lead + statement.trail))
+            binder.unsure |= bool(
+                re.search(r"remain|unexplained|other|rest|not\b|addition|extra|alone", lead + statement.trail)
+            )
+            binder.unsure |= not re.search(r"expla|account|due|attribut|captur|predict", lead + statement.trail)
             return _usage("R²", "r_squared", binder), "R²", sides
     return None
 

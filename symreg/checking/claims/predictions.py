@@ -93,8 +93,11 @@ def judge_prediction(claim: "Claim") -> Outcome | None:
         return claim.arithmetic(valued)
     target, name = options[claim.binder.pick("point", len(options))]
     entries = [entry for number in numbers(first) for entry in scope.ledger.sources(number)]
-    substituted = len(written) > 2 and any(
-        entry.label.startswith(("slope", "intercept", "coefficient")) for entry in entries
+    multiplied = any(is_op(node, "mul", "beside") for node in first.walk())
+    substituted = (
+        multiplied
+        and len(written) > 2
+        and any(entry.label.startswith(("slope", "intercept", "coefficient")) for entry in entries)
     )
     pointed = bool(scope.points) and scope.pointed > 0 and claim.statement.start - scope.pointed < 120
     predicts = (isinstance(raw, Name) and raw.accent == HAT) or bool(vocabulary.PREDICTS.search(claim.statement.lead))

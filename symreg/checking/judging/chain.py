@@ -40,6 +40,7 @@ class Chain:
         self.true: Value = None
         self.source: Value = None
         self.strict = True  # False where the value may be quoted or supposed, so that it is never called a slip
+        self.from_working = False  # a result whose true value is only what its own working gives
         self._find_truth()
 
     def _find_truth(self) -> None:
@@ -81,6 +82,10 @@ class Chain:
                 self._skip(side, str(failure))
             else:
                 last = link or last
+        if self.from_working and not self.origins:
+            self.outcome.caveat(
+                sides[-1].raw, "the page lacks the values that it comes from, so only its arithmetic was", self.label
+            )
         if last is not None and self.true is not None:
             self._remember(last, head)
             if self.target is None and last.number and not self.origins:
@@ -190,6 +195,7 @@ class Chain:
         if key and not self.world.size and isinstance(self.true, Fraction):
             if link.number and self.formula is not None and not self.origins:  # a result, and not a given
                 self.outcome.unchecked(side.raw, "the values that its formula needs were not found", self.label)
+            self.from_working = not link.number and (key.model is not None or key.kind == "r")
             self.world.give(key, self.true)
             if link.number and link.number.decimal:
                 self.outcome.effects.append(lambda: self.scope.rounded_givens.update({key: link.number}))  # type: ignore[dict-item]

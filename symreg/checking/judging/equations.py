@@ -200,6 +200,9 @@ def judge_equation(left: Side, right: Side, scope: Scope) -> Outcome:
     ):
         outcome.unchecked(written, "it uses a number from a line that was not understood")
         origins = frozenset({Origin(whole.start, whole.end, sure=False)})
+    elif found is None and any(e.origins for e in scope.equations) and _has_new_decimals(link):
+        outcome.unchecked(written, "its numbers may come from wrong values by working that is not shown")
+        origins = frozenset({Origin(whole.start, whole.end, sure=False)})
     elif found is None:
         sides = [brief(world.evaluate(at_point(side.tree, true))) for side in (left, right)]
         message = f"this does not hold at the true solution ({solution}): its sides come to {sides[0]} and {sides[1]}"
@@ -215,6 +218,10 @@ def judge_equation(left: Side, right: Side, scope: Scope) -> Outcome:
     outcome.parts = appraiser.subexpressions(link.tree)
     outcome.effects.append(lambda: scope.equations.append(form._replace(origins=origins)))
     return outcome
+
+
+def _has_new_decimals(link: Written) -> bool:
+    return sum(number.decimal and number in link.appraiser.unexplained for number in numbers(link.tree)) > 1
 
 
 def _take_as_given(equation: Equation, scope: Scope) -> None:

@@ -1,18 +1,19 @@
 """A link of a chain judged as a formula: proved for every n, or refuted."""
 
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symreg.checking.findings import Verdict
 from symreg.checking.judging import equations, proofs
 from symreg.checking.outcome import Side
 from symreg.checking.values.arithmetic import Misshapen, Undecided, same
-from symreg.checking.values.keys import DATA_KINDS, Column, N, Ref
+from symreg.checking.values.keys import DATA_KINDS, Column, N, Ref, coefficient, label
 from symreg.checking.values.ledger import CLEAN, Origin
 from symreg.checking.values.matching import Written
 from symreg.checking.values.trees import free_columns, unknown_names
 from symreg.checking.wording import the
-from symreg.reading.tree import Apply, Node, Number, is_op, numbers
+from symreg.reading.tree import Apply, Node, Number, apply, arguments, is_op, numbers, rewrite
 
 if TYPE_CHECKING:
     from symreg.checking.judging.chain import Chain
@@ -100,6 +101,24 @@ def _foreign_columns(chain: "Chain", tree: Node) -> set[str]:
     return used - {*model.predictors, model.response, *chain.world.columns, *chain.world.derived, "i"}
 
 
+def _another_coefficient(chain: "Chain", formula: Node) -> str:
+    """The coefficient that a formula gives exactly, if it is not the one that it was taken for."""
+    model = chain.scope.model
+    keys = [coefficient(model, term) for term in model.terms] if chain.formula is None and not chain.free else []
+    return next((label(key) for key in keys if proofs.is_always(Ref(0, 0, key), formula, chain.scope)), "")
+
+
+def _has_a_wrong_sign(target: Node, formula: Node, chain: "Chain") -> bool:
+    """A formula that one sign would mend was read as it was meant."""
+    terms = [term for node in formula.walk() if is_op(node, "add") for term in arguments(node, "add")[1:]]
+    mended = (rewrite(formula, partial(_negated, term)) for term in terms[:12])
+    return any(proofs.is_always(target, tree, chain.scope) for tree in mended)
+
+
+def _negated(term: Node, node: Node) -> Node:
+    return apply("neg", node) if node is term else node
+
+
 def refute(chain: "Chain", side: Side, misshapen: str) -> None:
     target = chain.target or side.tree
     origins = equations.wrong_before(target, side.tree, chain.scope, chain.free, bool(misshapen))
@@ -112,10 +131,16 @@ def refute(chain: "Chain", side: Side, misshapen: str) -> None:
         origins = chain.origins
     if origins:
         chain.outcome.carried(side.raw, origins, chain.label)
+    elif chain.strict and not misshapen and (other := _another_coefficient(chain, side.tree)):
+        chain.outcome.unchecked(side.raw, f"this is the {other}, so its letter may have been misread", chain.label)
+        chain.outcome.misfit |= chain.formula is None
+        origins = frozenset({Origin(side.raw.start, side.raw.end, sure=False)})
     elif chain.strict:
         why = misshapen or proofs.counterexample(target, side.tree, chain.scope, chain.free)
         what = f"this is not {the(chain.label)}" if chain.label else "the two sides are not equal"
-        chain.outcome.report(side.raw, Verdict.SLIP, f"{what}: {why}", chain.label)
+        finding = chain.outcome.report(side.raw, Verdict.SLIP, f"{what}: {why}", chain.label)
+        if chain.world.size and chain.label and not chain.free and not _has_a_wrong_sign(target, side.tree, chain):
+            chain.outcome.formulas.append(finding)
         chain.outcome.misfit |= chain.formula is None
         chain.outcome.refuted = True
         origins = frozenset({Origin(side.raw.start, side.raw.end)})

@@ -75,6 +75,7 @@ def keep_result(outcome: Outcome, chain: Chain, key: Key | None, written: Fracti
     if (
         final
         and is_answer
+        and not outcome.caveats
         and isinstance(chain.true, Fraction)
         and chain.strict
         and chain.before

@@ -237,6 +237,10 @@ class Binder:
         own = scope.names.get(name.text) or scope.names.get(plain.text)
         if own is not None and not (self.matrices and name.base in "XyY" and not name.subscript):
             return self.current(own)
+        if in_sum and name.flat and name.subscript == "2" and (own := scope.names.get(name.base)):
+            return apply("pow", self.current(own), exact(2))  # Σdx2
+        if name.text in ("n", "N") and scope.page.says(rf"=\s?0\}}?\^\{{?{name.text}\}}?(?![-\w])"):
+            return self.convention("from 0", name.text, [ref(N), minus(ref(N), exact(1))])  # the rows count from 0
         if (
             name.subscript.isdigit()
             and name.subscript != "0"

@@ -105,6 +105,12 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
         return apply("soft", *(binder.bind(each) for each in given))
     if name.text in ("E", "𝔼") and _is_estimator(given[0], scope):
         return Apply(name.start, given[-1].end, "unread", detail="expected values are not checked")
+    if name.text.lower() in ("var", "v") and _is_an_observation(given[0], scope):
+        return Apply(name.start, given[-1].end, "unread", detail="the variances of random variables are not checked")
+    if name.text == "S" and binder.matrices:
+        return binder.name(name, in_sum)  # S(b), the sum of squares
+    if name.text.lower() in ("slope", "intercept") and isinstance(given[0], Name) and not binder.inside:
+        return binder.name(name, in_sum)  # Slope(b) names its letter
     if name.text == "S" and len(given) == 1 and (added := _as_a_sum(binder, given[0])) is not None:
         return added
     if not name.subscript and all(isinstance(g, Name) for g in given):
@@ -128,6 +134,11 @@ def _is_estimator(tree: Node, scope: Scope) -> bool:
     """E(β̂) is an expectation, but E(a, b) may be the error that is minimised, and E(y) the model."""
     names = [node for node in tree.walk() if isinstance(node, Name)]
     return scope.page.says(_OF_CHANCE) and any(n.base in "βbαaε" or n.base in ("σ", "s") for n in names)
+
+
+def _is_an_observation(tree: Node, scope: Scope) -> bool:
+    """Var(Yᵢ) is σ², and not the variance of the column."""
+    return isinstance(tree, Name) and tree.base in "yYεe" and tree.subscript in ("i", "j") and not scope.world.size
 
 
 def _as_a_sum(binder: "Binder", given: Node) -> Node | None:

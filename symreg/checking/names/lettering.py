@@ -10,6 +10,7 @@ from symreg.checking.values.trees import free_columns
 from symreg.reading.tree import Name
 
 _UNPENALISED = re.compile(r"(?i)ols|ls\b")
+_BETA_WEIGHTS = re.compile(r"(?i)standardi[sz]ed (?:\w+ ){0,2}(?:coeff|weight|slope)|beta weight")
 _SCALES = (
     (Fraction(1), False),
     (Fraction(2), False),
@@ -29,6 +30,8 @@ def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
     """The coefficients that a letter may be, and whether its place in the model is already settled."""
     model, letter = scope.model, letter_of(name)
     if re.match(r"[ijk]\b|[xy]", name.subscript) or name.accent == "\u0304":
+        return [], True
+    if name.base == "β" and {"b_1", "B_1"} & scope.page.names and scope.page.says(_BETA_WEIGHTS):
         return [], True
     if name.subscript.startswith("*,"):  # the whole vector
         term = model.terms[0]

@@ -213,6 +213,8 @@ def _adopt(response: str, letters: Letters | None, scope: Scope) -> bool:
         or len({letter_of(n) for n in letters.values()}) < len(letters)
     ):
         return False
+    if list(letters) == [("x",)] and not scope.world.size and scope.page.says(r"X(?:'|ᵀ|\^\{?(?:T|\\top)) ?[*·]? ?X"):
+        return True  # y = Xb is the matrix model
     model = Model(
         response, in_order(letters), logistic=scope.page.logistic, weights="w" if "w" in scope.world.columns else ""
     )

@@ -49,6 +49,8 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
             return [ref(statistic("sum", *pair))]
         case "scatter_x" | "scatter_y" | "sum_of_squares_x":
             return [ref(statistic("scatter" if sense[1] == "c" else "sum", *[pair[sense[-1] == "y"]] * 2))]
+        case "numerator" | "denominator" if len(model.terms) > 2:
+            return []
         case "numerator" | "denominator":
             sxx, sxy, syy = (ref(statistic("scatter", pair[j], pair[k])) for j, k in ((0, 0), (0, 1), (1, 1)))
             parts = [sxy] if sense == "numerator" else [sxx, apply("sqrt", times(sxx, syy))]

@@ -53,7 +53,8 @@ SYMBOLS = (
     _usage(rf"(?:(?i:cov|covar|covariance|kov)|C|c)_?(?P<a>[xyXY]_?\d?|<[^<>]+>)i?,?(?P<b>{_COLUMN})i?",
            "covariance population_covariance ?scatter", "variance"),
     _usage(r"(?i:cov|covariance)", "covariance population_covariance ?scatter", "variance"),
-    _usage(r"(?:μ|M|m|E|(?i:mean|avg|average))_?(?P<a>[xyXY]_?\d?|<[^<>]+>)i?", "mean"),
+    _usage(r"(?:μ|M|m|(?i:mean|avg|average))_?(?P<a>[xyXY]_?\d?|<[^<>]+>)i?", "mean"),
+    _usage(r"E_?(?P<a>[xyXY]_?\d?|<[^<>]+>)i?", "mean sum", firm=False),  # E is also typed for Σ
     _usage(r"(?P<a>[xyXY]\d?)_?(?i:m|mean|avg|average|av)", "mean"),
     _usage(r"(?i:sum)_?(?P<a>[xyXY])_?(?P<b>[xyXY])?", "sum"),
     _usage(r"(?i:sum)_?(?P<a>[xyXY])_?(?:2|sq|squared)", "sum_of_squares"),
@@ -221,7 +222,8 @@ UNASSERTED = re.compile(
 QUALIFIED = re.compile(
     r"\b(?:partial|reduced|(?:un)?restricted|standardi[sz]ed|baseline|validation|test|uncent(?:e?red)|spearman'?s?"
     r"|rank|pseudo|weighted"
-    r"|predicted|rescaled|original|old|initial|previous)[ -]\W*$",
+    r"|predicted|rescaled|original|old|initial|previous|shrunken|incremental|marginal|conditional|change in"
+    r"|(?:error|deviation|variance|square|root|logarithm|transform\w*) of)[ -]\W*$",
     re.IGNORECASE,
 )
 ORTHONORMAL = re.compile(r"orthonormal|X\W{0,12}(?:T|top|ᵀ|')\W{0,12}X\W{0,3}= ?\W{0,9}I\b")
