@@ -48,6 +48,7 @@ class Delimited:
         self.size = file.seek(0, io.SEEK_END)
         file.seek(0)
         sample = file.read(_SAMPLE)
+        sample += file.read(ROW_CHARACTERS) if sample.count(b"\n") < 3 else b""  # a very wide table
         while self.size > len(sample) > 4 and not sample[-2:].isascii():  # do not stop in the middle of a character
             sample = sample[:-4]
         text, self.encoding = decode(sample)

@@ -9,7 +9,7 @@ _RULE = re.compile(r"(?<![^\s},])(?:span)?\.([\w-]++)\s*+\{([^{}]{0,2000}+)\}")
 _TAGS = {
     "sup": re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-[\d.]+pt"),
     "sub": re.compile(r"vertical-align:\s*sub|position:\s*relative;\s*top:\s*[\d.]+pt"),
-    "del": re.compile(r"text-decoration[\w-]*:[\w ]{0,30}line-through"),
+    "del": re.compile(r"text-decoration(?:-line)?:[\w ]{0,30}line-through"),
 }
 _SYMBOL_FONT = re.compile(r"""(?i)font-family:\s*["']?symbol\b""")
 _SYMBOLS = str.maketrans("abdeglmqrsDSå´¸±»Ö£³¹×¶", "αβδεγλμθρσΔΣΣ×÷±≈√≤≥≠·∂")

@@ -150,3 +150,7 @@ def test_text_is_an_exact_decimal_at_any_length(read):
         "x": (F(1, 10), F(1, 10**400)),
         "y": (F(30000000000000004, 10**17), F(1, 3)),
     }
+
+
+def test_a_header_may_be_longer_than_the_sample_of_the_file(read):
+    assert read("x,y" + ",a long name for a spare column" * 3000 + "\n1,2\n3,5\n").columns["y"] == (2, 5)

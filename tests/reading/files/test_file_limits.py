@@ -84,6 +84,7 @@ CASES = {
         lambda: TABLE + b"".join(b"5,1/%d\n" % (10**99 + k) for k in range(20_000)),
         "denominator",
     ),
+    "a row of brackets": ("read_table", "a.csv", lambda: b"(1, 2)\n" * 99 + b")" * 900_000 + b"1", "cell past"),
     "an exponent": ("read_table", "a.csv", lambda: TABLE + b"5,1e999999999", "exponent"),
     "digits": ("read_table", "a.csv", lambda: TABLE + b"5," + b"9" * 100_000, "digits"),
     "a long cell": ("read_table", "a.csv", lambda: TABLE + b"5," + b"9" * 900_000, "cell"),
