@@ -28,7 +28,8 @@ def best_report(source: Source, supplied: Dataset | None) -> Report:
         other = other_reader.report()
         fewer = _faults(best, reader) - _faults(other, other_reader)
         gained = _passed(other) - _passed(best)
-        if (fewer > 0 and (gained >= 0 or customs.without_data)) or (
+        as_thorough = gained >= 0 or (fewer > 1 and other.checked >= best.checked)  # what follows a slip is not passed
+        if (fewer > 0 and (as_thorough or customs.without_data)) or (
             fewer == 0 and gained > 2 and not customs.without_data
         ):
             disputed = _disputed(best, other) if customs.without_data else []

@@ -160,7 +160,7 @@ class Interpreter:
             outcome, binder = self._best(statement)
         elif outcome.misfit and not outcome.refuted and (started := self._from_zero(statement)) is not None:
             outcome = started
-        elif outcome.refuted and binder.unsure and isinstance(bare(statement.trees[0]), Name):
+        elif outcome.refuted and _may_define(statement, binder):
             outcome = trials.tried(scope, lambda: judge_definition(Claim(statement, Binder(scope, defining=True))))
         elif (
             outcome.misfit
@@ -231,6 +231,12 @@ class Interpreter:
                 self.misfits.append(Misfit(told, *outcome.misfits[finding]))
             for name, answer in scope.answers.items() if told is not finding else ():
                 scope.answers[name] = replace(answer, finding=told) if answer.finding is finding else answer
+
+
+def _may_define(statement: Statement, binder: Binder) -> bool:
+    """A formula that fails is the author's definition if its name is in doubt, or is a loss that has none yet."""
+    head = bare(statement.trees[0])
+    return isinstance(head, Name) and (binder.unsure or (head.text in ("J", "L") and binder.scope.objective is None))
 
 
 def _with_cause(finding: Finding, cause: Cause | None) -> Finding:

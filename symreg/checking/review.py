@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from symreg.checking.findings import Finding, Verdict
 from symreg.checking.outcome import Misfit
 
+_ANOTHER = "another quantity"
+
 
 def doubtful(misfits: Sequence[Misfit], confirmed: int, impossible: bool) -> list[Finding]:
     """`confirmed` counts the named values that were right; `impossible` says that the givens, as read, cannot be."""
@@ -16,6 +18,9 @@ def doubtful(misfits: Sequence[Misfit], confirmed: int, impossible: bool) -> lis
     lines = {misfit.finding.line for misfit in unexplained}
     if impossible:
         return [misfit.finding for misfit in misfits]
+    misnamed = [m.finding for m in misfits if not m.substitution and getattr(m.finding.cause, "kind", "") == _ANOTHER]
+    if len(misnamed) > 1 and not {"slope", "intercept"} >= {finding.label for finding in misnamed}:
+        return [misfit.finding for misfit in misfits if misfit in unexplained or misfit.finding in misnamed]
     if confirmed <= 1 and (len(lines) > 1 or len(unexplained) > 2):
         return [misfit.finding for misfit in unexplained]
     substitutions = [misfit.finding for misfit in unexplained if misfit.substitution]

@@ -119,6 +119,8 @@ def unsure(scope: Scope, statement: Statement, quietly: bool = False) -> Outcome
         outcome.effects.insert(
             0, lambda: scope.doubt(e.value for e in outcome.entries if isinstance(e.value, Fraction))
         )
+    if isinstance(head, Name) and head.text in ("A", "B") and value is not None:  # an assumed mean
+        outcome.effects.append(lambda: scope.names.update({head.text: sides[0].tree}))
     if isinstance(head, Name) and plain_given and head.base not in "yY":
         outcome.effects.append(lambda: scope.mentioned.append(value or Fraction(0)))
     return outcome

@@ -50,11 +50,11 @@ def read_page(source: Source, is_name: Callable[[str], bool], decimal_comma: boo
     """`is_name` says which runs of letters are one symbol, such as `Sxy`, and not a product."""
     _within_limits(source)
     text = flatten(source.text)
-    unsure = bool(re.search(r"\d,\d{3}(?!\d)", text.text)) and not re.search(r"\d\.\d", text.text)
+    unsure = bool(re.search(r"\d,\d{3}(?!\d)", text.text)) and not re.search(r"[-=≈+×·*/|(⟦] *\d+\.\d", text.text)
     comma = uses_decimal_comma(text.text) if decimal_comma is None else decimal_comma
     alone = re.findall(rf"(?<![\w'])([A-Za-z])(?=[\s{GLUE}⟧]*[=_^,)⟧|\u0302]|\d| [-+] )", text.text.replace("Σ", " "))
     defined = set(
-        re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[a-z]{{3}} |  )[ {GLUE}]{{0,8}}(d[xyXY]|S[a-z]{{2}}) ?=", text.text)
+        re.findall(rf"(?m)(?:^|[|,:;⟦\t␂]|[A-Za-z]{{3}} |  )[ {GLUE}]{{0,8}}(d[xyXY]|S[a-z]{{2}}) ?=", text.text)
     )  # dx, Sml
     alone += re.findall(r"(?<![A-Za-z])([A-Z])(?=[xΣ])", text.text)
     spelling = Spelling(comma, lambda word: word in defined or is_name(word), Spelling().letters | frozenset(alone))

@@ -57,6 +57,7 @@ def sift(tokens: list[Token]) -> list[Token]:
         _colons,
         _spaced_lists,
         _dashes,
+        _signed_summands,
         _spoken,
         _qualified_names,
         _bracketed_words,
@@ -172,6 +173,14 @@ def _dashes(tokens: list[Token]) -> list[Token]:
             prose_before = before.type == "WORD" and at(tokens, k - 2).type == "WORD" and after.space
             if prose_after or (prose_before and not any(t.type == "RELATION" for t in tokens[:k])):
                 token.type = "STOP"
+    return tokens
+
+
+def _signed_summands(tokens: list[Token]) -> list[Token]:
+    """`= Σ −2e` is `= −Σ 2e`, which the grammar reads."""
+    for k, token in enumerate(tokens):
+        if token.type == "MINUS" and at(tokens, k - 1).type == "SUM" and at(tokens, k - 2).type == "RELATION":
+            tokens[k - 1 : k + 1] = replace(tokens[k - 1], type="MINUS", text="-"), replace(token, type="SUM", text="Σ")
     return tokens
 
 

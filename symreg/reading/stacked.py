@@ -29,18 +29,29 @@ def _fractions(lines: list[Mapped], k: int) -> bool:
     if not bars or not 0 < k < len(lines) - 1 or "|" in line.text:
         return False
     above, below = lines[k - 1], lines[k + 1]
-    for other in (above, below):
-        outside = [c for at, c in enumerate(other.text) if not any(a - 2 <= at < b + 2 for a, b in bars)]
-        if "".join(outside).strip() or "=" in other.text or not all(other.text[a:b].strip() for a, b in bars):
-            return False
+    if len(bars) > 20 or not (tops := _by_bar(above, bars)) or not (bottoms := _by_bar(below, bars)):
+        return False
 
     def fraction(bar: re.Match[str]) -> Mapped:
-        top, bottom = (other.cut(max(0, bar.start() - 2), bar.end() + 2).strip() for other in (above, below))
+        top, bottom = tops[bar.span()], bottoms[bar.span()]
         marks = [line.standing_for(mark, *bar.span()) for mark in (FRACTION + "{", "}{", "}")]
         return Mapped.join([marks[0], top, marks[1], bottom, marks[2]])
 
     lines[k - 1 : k + 2] = [above.cut(0, 0), line.sub(_BAR, fraction), below.cut(0, 0)]
     return True
+
+
+def _by_bar(line: Mapped, bars: list[tuple[int, int]]) -> dict[tuple[int, int], Mapped] | None:
+    """What stands over or under each bar. Typing seldom lines up, so a piece goes to the bar it most overlaps."""
+    reach: dict[tuple[int, int], tuple[int, int]] = {}
+    for piece in re.finditer(r"\S+(?: \S+)*", line.text):
+        start, end = piece.span()
+        overlap, bar = max((min(end, b) - max(start, a), (a, b)) for a, b in bars)
+        if 2 * overlap < end - start:
+            return None
+        reach[bar] = reach.get(bar, piece.span())[0], end
+    whole = len(reach) == len(bars) and "=" not in line.text
+    return {bar: line.cut(*span) for bar, span in reach.items()} if whole else None
 
 
 def _matrices(lines: list[Mapped], k: int) -> bool:

@@ -63,6 +63,8 @@ _SPELLINGS = {
     "(": "lbrace",
     ")": "rbrace",
     " ": "thinspace space enspace",
+    ":": "colon",
+    "∉": "notin",
     "°": "circ degree",
     FRACTION: "frac dfrac tfrac cfrac",
     GAP: "quad qquad hfill",
@@ -71,7 +73,7 @@ _SPELLINGS = {
     "\n" + ITEM: "item",
     "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr middle displaystyle textstyle limits nolimits "
     "nonumber notag hline toprule midrule bottomrule centering noindent rm bf it small large Large footnotesize "
-    "bigskip medskip smallskip maketitle endhead allowbreak raggedright raggedleft",
+    "bigskip medskip smallskip maketitle endhead allowbreak raggedright raggedleft qedhere",
 }
 _COMMANDS = GREEK | {name: text for text, names in _SPELLINGS.items() for name in names.split()}
 

@@ -92,6 +92,7 @@ _POINT = re.compile(
 )
 _COMMA = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?!\d)|\d*)(?:[,.](\d+))?")
 _ENDING = re.compile(rf"(?:{BAR}(\d+))?(?:[eE]([-+]?\d+)(?![\w.]\d|[a-z]))?(…(?! ?\())?([ {UNSEEN}]*%)?")
+_BILLIONS = re.compile(r"\d\d?(?:,\d{3}){3,}(?![\d,])")
 _NUMBERED_PAIR = re.compile(r"(SS?|SP|r)((?:[xX]?\d[yY]|[yY][xX]?\d|[xX]\d[xX]\d))(?!\w)")  # S1y, Sx1x2
 # The inside of a run of plain words: what stands next to a sign or a number is left to be read word by word.
 _PROSE = re.compile(r"(?<=[a-z]{2} )[a-z]{4,}(?:,? (?:[a-z]{2,}|a)(?=,? [a-z]{2,} [a-z]{2}))+")
@@ -192,7 +193,7 @@ class _Scanner:
 
     def number(self, at: int) -> Token:
         text, before = self.text, self.text[max(0, at - 6) : at]
-        listed = _LIST.match(text, at) or re.search(r"\d,-?$", before)
+        listed = (_LIST.match(text, at) and not _BILLIONS.match(text, at)) or re.search(r"\d,-?$", before)
         paired = bool(_PAIR.search(before) and re.match(r"\d+,\d+\)", text[at : at + 24]))
         if self.spelling.decimal_comma:
             paired = paired and bool(_PAIRS.search(text, max(0, at - 30), at + 30))

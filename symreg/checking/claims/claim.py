@@ -30,7 +30,7 @@ from symreg.reading.marks import HAT
 from symreg.reading.readings import readings
 from symreg.reading.spell import spell
 from symreg.reading.statements import Link, Statement
-from symreg.reading.tree import Apply, Name, Node, Number, arguments, bare, is_op, lone, numbers, signed
+from symreg.reading.tree import Apply, Name, Node, Number, apply, arguments, bare, is_op, lone, numbers, signed
 
 _INTERPRETED = re.compile(r"\W*(?:would|means?|indicates?|implies|signifies|corresponds|represents|when|if)\b")
 _OPTIONS = re.compile(r"\b[A-Da-d]\) ([^=\n]{1,12}=)[^=\n]+?(?:\W+[B-Eb-e]\) \1[^=\n]+?){2,}$", re.MULTILINE)
@@ -50,6 +50,8 @@ class Claim:
         binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
         binder.divisor = _divisor(statement.lead, self.scope)
         self.sides = [self._side(link) for link in statement.links]
+        if len(self.sides) > 2 and lone(self.sides[-1].tree):  # bars in plain text are read as brackets
+            self.sides = [replace(side, tree=_as_determinant(side.tree)) for side in self.sides]
         # The sign may be a bullet, or the rest of a formula whose start could not be read.
         binder.unsure |= is_op(first := statement.trees[0], "neg") and not numbers(first) and len(first.walk()) < 6
         self.repair = ""
@@ -119,8 +121,11 @@ class Claim:
             and len(scope.model.terms) == 2
         ):
             return self._count_of_predictors(int(lone(sides[-1].tree) or 0))
-        if isinstance(target, Ref) and target.key.kind == "point" and (at := lone(sides[-1].tree)) is not None:
-            return self.point(target.key.at, at)
+        if isinstance(target, Ref) and target.key.kind == "point":
+            at = lone(sides[-1].tree)
+            return (
+                self.arithmetic(sides) if at is None else self.arithmetic(sides).absorb(self.point(target.key.at, at))
+            )
         if (
             isinstance(target, Ref)
             and target.key.kind == "estimate"
@@ -302,6 +307,11 @@ def _without_inverses(tree: Node) -> Node:
     """ln A, where A is e to the intercept, is the intercept."""
     inner = bare(arguments(tree, "ln")[0])
     return arguments(inner, "exp")[0] if is_op(tree, "ln") and is_op(inner, "exp") else tree
+
+
+def _as_determinant(tree: Node) -> Node:
+    square = isinstance(tree, Apply) and tree.op == "matrix" and len(tree.args) == int(tree.detail) ** 2 > 1
+    return apply("det", tree) if square else tree
 
 
 def _has_matrices(tree: Node) -> bool:

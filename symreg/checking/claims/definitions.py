@@ -81,8 +81,9 @@ def judge_definition(claim: "Claim") -> Outcome:
     elif is_numeric(first):
         outcome = judge_value(None, name.text if len(name.base) < 3 else "", sides, scope, claim.head, claim.strict)
     else:
+        strict = claim.strict and not (claim.binder.unsettled and claim.binder.unsure)
         outcome = judge_value(
-            first, name.text, [side for side in sides if side is not known[0]], scope, claim.head, claim.strict
+            first, name.text, [side for side in sides if side is not known[0]], scope, claim.head, strict
         )
     if re.fullmatch(vocabulary.NOT_COVERED, name.base):
         outcome.unchecked(known[0].raw, f"{name.base} is not among the quantities that can be worked out")

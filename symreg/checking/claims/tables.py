@@ -14,6 +14,7 @@ from symreg.checking.findings import Verdict
 from symreg.checking.judging.scalars import judge_value
 from symreg.checking.names import senses
 from symreg.checking.names.binding import Binder
+from symreg.checking.names.models import with_log_columns
 from symreg.checking.outcome import Outcome, Side
 from symreg.checking.values.keys import Column, N
 from symreg.checking.values.ledger import CLEAN, Entry
@@ -155,6 +156,7 @@ class Working:
         for tree in statement.trees:
             bound = binder.bind(arguments(bare(tree), "tuple")[0], in_sum=True)
             if not unknown_names(bound) and free_columns(bound) and not is_op(bound, "unread"):
+                with_log_columns(bound, self.scope)  # a fit may follow on the logarithms
                 yield bare(bound)
                 return
 

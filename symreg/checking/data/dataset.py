@@ -111,6 +111,8 @@ def is_worked(cell: Cell) -> bool:
     """Whether a header describes a column computed from others."""
     if re.fullmatch(r"[fg]\(x(?:_\{?i\}?)?\)", cell.text):
         return False
+    if re.fullmatch(r"[A-Za-z ]{3,}/ ?[A-Za-zµ%°]+ \([xyXY]\)", cell.text):  # conc / ppm (x)
+        return False
     for statement in cell.statements:
         if len(statement.links) > 1:
             return True

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
+from symreg.reading.data.labels import statistic, total_label
 from symreg.reading.page import Cell, Table
 from symreg.reading.statements import Link, Statement
 from symreg.reading.tree import apply, arguments, is_op, lone, numbers, signed
@@ -69,13 +70,19 @@ def sheet(table: Table) -> Sheet:
     body, totals, means = [], [], []
     for row in rows[1:]:
         labels = [cell.text for cell in row if cell.number is None and cell.text]
-        named = sum(text.lstrip("( ").startswith("Σ") or bool(_TOTAL.match(text)) for text in labels)
-        if (labels and _MEAN.match(labels[0])) or (any(re.match(".\u0304 ?=", text) for text in labels) and not named):
+        named = sum(
+            text.lstrip("( ").startswith("Σ") or bool(_TOTAL.match(text) or total_label([text])) for text in labels
+        )
+        if (labels and (_MEAN.match(labels[0]) or statistic(labels[0]) == "mean")) or (
+            any(re.match(".\u0304 ?=", text) for text in labels) and not named
+        ):
             means.append(row)
         elif named:
             totals.append(row)
         elif any(map(_has_result, row)):
             body.append(row)
+    if len(body) > 3 and body[-1] is rows[-1] and _is_mean(body[-1], body[:-1], rows[-2] in totals):
+        means.append(body.pop())
     if len(body) > 3 and not totals and _is_total(body[-1], body[:-1]):
         totals.append(body.pop())
     partial = any(cell.text in ("…", "⋮") for row in rows[1:] for cell in row)
@@ -149,6 +156,17 @@ def _lies_on_its_side(rows: list[tuple[Cell, ...]]) -> bool:
     symbols = sum(bool(re.search(r"(?<![A-Za-z])[xyXY](?![a-hj-z])", row[0].text)) for row in labelled)
     across = sum(bool(re.search(r"(?<![A-Za-z])[xyXY](?![a-hj-z])", cell.text)) for cell in rows[0][1:])
     return rows[0] in labelled or symbols > across or (not across and len(rows) < len(rows[0]))
+
+
+def _is_mean(last: tuple[Cell, ...], body: list[tuple[Cell, ...]], after_totals: bool) -> bool:
+    """A row of means under a label in any language. An observation may lie at the means, so totals must precede it."""
+    if not after_totals and _is_total(body[-1], body[:-1]):
+        body, after_totals = body[:-1], True
+    columns = ([value_of(row[j]) for row in (last, *body)] for j in range(len(last)))
+    filled = [[value for value in column if value is not None] for column in columns if None not in column]
+    pairs = [(value, sum(rest, Fraction(0)) / len(rest)) for value, *rest in filled]
+    agree = sum(abs(value - mean) * 200 <= abs(mean) for value, mean in pairs)
+    return after_totals and agree > 1
 
 
 def _is_total(last: tuple[Cell, ...], body: list[tuple[Cell, ...]]) -> bool:

@@ -105,7 +105,7 @@ class Chain:
         if self.true is None:
             return self._first(side, following)
         link = Written(side.tree, side.relation, self.appraiser)
-        if isinstance(self.true, Fraction) and not isinstance(link.value, Fraction):
+        if isinstance(self.true, Fraction) != isinstance(link.value, Fraction) and link.value != 0:
             raise Undecided("it sets a number equal to a matrix")
         ruling = rule(self, link)
         if ruling.verdict in (Verdict.SLIP, Verdict.UNCHECKED) and not self._is_computed(link, following):

@@ -38,7 +38,7 @@ def explain_away(chain: "Chain", link: Written, worked: list[Written], options: 
         working is not None
         and is_numeric(working)
         and chain.strict
-        and not chain.scope.states
+        and not (chain.scope.states or chain.scope.special)
         and (meant := blame.stands_for(suspects[0], link, chain.true, chain.scope))
     ):
         chain.blamed = working, suspects[0], *meant

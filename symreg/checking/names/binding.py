@@ -156,7 +156,16 @@ class Binder:
             and not (base.subscript and vocabulary.usages(base.text))
         ):
             return placed(self._r_squared(base), tree)
-        return placed(self.squared(self.bind(base, in_sum), tree), tree, keep=True)
+        bound = self.bind(base, in_sum)
+        if isinstance(base, Name) and base.base[0] == "S" and isinstance(bound, Ref) and bound.key.kind == "sum":
+            of_squares = ref(statistic("sum", *bound.key.at * 2))  # Sx^2, typed for Σx²
+            return placed(self.one_of(f"{base.text}²", [self.squared(bound, tree), of_squares]), tree)
+        return placed(self.squared(bound, tree), tree, keep=True)
+
+    def _s_is_a_sum(self) -> bool:
+        """Where Sx is Σx, Sxy is Σxy."""
+        picked = self.scope.conventions.get("Sx", 0)
+        return vocabulary.usages("Sx")[0][0].senses[picked] == "sum"
 
     def _r_squared(self, name: Name) -> Node:
         """With a word under it, as in R²_linear, it may belong to any of the page's models."""
@@ -362,6 +371,8 @@ class Binder:
             if usage.convention in scope.conventions or self.defining
             else [s for s in usage.senses if s[0] != "?"]
         )
+        if usage.convention == "S" and self._s_is_a_sum():
+            return senses.trees_for("sum", scope, named)[0]
         if self.divisor and len(usable) > 1 and "population" in "".join(usable):
             usable = [sense for sense in usable if sense.startswith("population") == (self.divisor == "population")]
             return senses.trees_for(usable[0], scope, named, of)[0]

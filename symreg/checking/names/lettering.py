@@ -55,10 +55,10 @@ def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
     if model.is_line and {model.response, *model.predictors} == {"x", "y"} and scope.page.says(vocabulary.X_ON_Y):
         other = linear(model.predictors[0], model.response)
         keys.append(coefficient(other, other.terms[bool(term)]))
-    return keys + _coded(model, term, scope), True
+    return keys + recoded(model, term, scope), True
 
 
-def _coded(model: Model, term: Term, scope: Scope) -> list[Key]:
+def recoded(model: Model, term: Term, scope: Scope) -> list[Key]:
     """After u = (x − 55)/5 or Y = ln y, the same letters may be those of the fit in the new columns."""
     derived = scope.world.derived
     if len(model.predictors) != 1 or not derived:
@@ -97,7 +97,7 @@ def _unexplained(name: Name, scope: Scope) -> list[Key]:
         if term not in taken
         for each in penalised_models(model, name.subscript, scope)
     ]
-    keys += [key for _, term in ranked if term not in taken for key in _coded(model, term, scope)]
+    keys += [key for _, term in ranked if term not in taken for key in recoded(model, term, scope)]
     if name.text == "m":  # also the number of examples
         return [N, *keys] if scope.letters or {"θ", "θ_0", "θ_1", "w", "w_1"} & scope.page.names else [*keys, N]
     return keys

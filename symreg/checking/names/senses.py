@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from symreg.checking.names import vocabulary
-from symreg.checking.names.lettering import penalised_models
+from symreg.checking.names.lettering import penalised_models, recoded
 from symreg.checking.scope import Scope
 from symreg.checking.values.arithmetic import Undecided
 from symreg.checking.values.keys import DATA_KINDS, Column, Key, Model, N, coefficient, linear, statistic
@@ -74,7 +74,14 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
         case "slope" | "intercept":
             named = [key for key in estimates if bool(key.at) == (sense == "slope")]
             others = penalised_models(scope.model, "", scope) if scope.page.penalised and scope.strength else []
-            return [*map(ref, named), *(ref(key._replace(model=model)) for key in named for model in others)]
+            keys = [*named, *(key._replace(model=other) for key in named for other in others)]
+            keys += [other for key in named for other in recoded(model, key.at, scope)]
+            if model == linear("y", "x") and set(named) & {
+                *scope.claimed,
+                *scope.world.givens,
+            }:  # the page may go on to the other line
+                keys.append(coefficient(linear("x", "y"), ("y",) * (sense == "slope")))
+            return [ref(key) for key in keys]
         case "std_error" | "variance":
             return [ref(key._replace(kind=sense)) for key in estimates]
         case "t":

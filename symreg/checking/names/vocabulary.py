@@ -28,7 +28,7 @@ def _usage(pattern: str, senses: str, convention: str = "", firm: bool = True) -
 
 _COLUMN = r"[xyXYtuv]_?\d?|\d|<[^<>]+>"
 _ONE = rf"(?P<a>{_COLUMN})i?"
-_TWO = rf"(?P<a>{_COLUMN})i?,?(?P<b>{_COLUMN})i?"
+_TWO = rf"(?![xX]\d$)(?P<a>{_COLUMN})i?,?(?P<b>{_COLUMN})i?"
 _OF = r"(?P<j>.+)"
 _ERROR = r"(?:e|err(?:ors?)?|res(?:id(?:uals?)?)?|w|within|unexplained)"
 _MODEL = r"(?:reg(?:r(?:ession)?)?|m|mod(?:el)?|exp(?:l(?:ained)?)?|fit)"
@@ -223,6 +223,7 @@ QUALIFIED = re.compile(
     r"\b(?:partial|reduced|(?:un)?restricted|standardi[sz]ed|baseline|validation|test|uncent(?:e?red)|spearman'?s?"
     r"|rank|pseudo|weighted"
     r"|predicted|rescaled|original|old|initial|previous|shrunken|incremental|marginal|conditional|change in"
+    r"|times|by|plus|minus|over|twice|half"
     r"|(?:error|deviation|variance|square|root|logarithm|transform\w*) of)[ -]\W*$",
     re.IGNORECASE,
 )

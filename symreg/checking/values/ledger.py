@@ -89,7 +89,7 @@ class Ledger:
         """The entries that a number may have been copied from, latest first, and then those it may be rounded from."""
         copied = self._written.get(number.value, [])[:-5:-1]
         yield from copied
-        if number.unit:
+        if number.unit and not (number.decimal and number.significant == 1):  # 0.2 is near too many things
             low, high = window(number)
             for entry in [e for a, b, e in reversed(self._recent) if low <= a <= high or low <= b <= high]:
                 if not any(entry is other for other in copied) and (

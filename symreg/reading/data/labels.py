@@ -3,10 +3,25 @@
 import re
 
 _TOTAL = re.compile(
-    r"((grand|sub|column)[ -]?)?(total[se]?|totaal|sum(s|a|m[ae])?|som(a|m[ae])?|[σ∑]|\\sum|gesamt|итого|合计)"
+    r"((grand|sub|column)[ -]?)?(total[se]?|totaal|sum(s|a|m[ae])?|som(a|m[ae])?|[σ∑]|\\sum"
+    r"|gesamt|итого|сумма|всего|合计)"
     r"( ?\([^()]*\))? ?[:=]?|([σ∑]|total|sum|mean)[^=:]{0,20}[=:] ?[-\d.,]+"
 )
-_MEANS = ("mean", "average", "avg", "mittelwert", "durchschnitt", "moyenne", "media", "média", "promedio", "x̄", "ȳ")
+_MEANS = (
+    "mean",
+    "average",
+    "avg",
+    "mittelwert",
+    "durchschnitt",
+    "moyenne",
+    "media",
+    "média",
+    "promedio",
+    "среднее",
+    "平均",
+    "x̄",
+    "ȳ",
+)
 _OTHERS = ("median", "sd", "std", "stdev", "deviation", "variance", "quartile")
 _STATISTIC = re.compile(
     rf"(?:\w+\.? ){{0,2}}\(?(?:(?P<sum>total|sum)|(?P<mean>{'|'.join(_MEANS)})|(?P<other>{'|'.join(_OTHERS)}))"
@@ -17,7 +32,7 @@ _DOUBTFUL = re.compile(
     r"(?:(?P<count>n|count)|(?P<min>min(?:imum)?|lowest)|(?P<max>max(?:imum)?|highest)|(?P<range>range))[.:]?"
 )
 # Every label but a doubtful one contains one of these, which lets a long file be searched for them quickly.
-SUMMARY_STEMS = ("tot", "sum", "som", "σ", "∑", "gesamt", "итого", "合计", *_MEANS, *_OTHERS)
+SUMMARY_STEMS = ("tot", "sum", "som", "σ", "∑", "gesamt", "итого", "сумма", "всего", "合计", *_MEANS, *_OTHERS)
 SUMMARY_ROWS = 20  # the most that can close a table
 
 
