@@ -87,7 +87,10 @@ def _piped(lines: list[Mapped], k: int) -> _Found:
         )
         if len(cells) < 2 or torn or (parted and not any(map(is_number, cells))):
             break
-        framed &= line.text.lstrip().startswith("|")
+        opened = line.text.lstrip().startswith("|")
+        if opened and not lines[k].text.lstrip().startswith("|") and grid and len(cells) < len(grid[0]):
+            cells.insert(0, line.cut(0, 0))  # with no frame, a bar in front closes an empty cell
+        framed &= opened
         wordy += not any(map(is_number, cells))
         if wordy > 1 and not framed:  # without a frame, only the header may lack a number
             return (grid, end) if len(grid) > 2 else None

@@ -192,6 +192,7 @@ def _from_ascii(text: Mapped) -> Mapped:
     text = text.sub(rf"(_\{{\w\}}|(?<=[A-Za-zα-ω])\d)([{BAR}{HAT}])", r"\2\1")
     text = text.sub(r"(\^(?:\{[^{}\n]{1,20}\}|\w))(_(?:\{[^{}\n]{1,20}\}|[a-z]{3,}|[xy]{2}\b|⟪\w+⟫|\w))", r"\2\1")
     text = text.sub(rf"∂_\{{?{GLUE}?(\w(?:_\d)?)\}}? ?{GLUE}?([A-Z])(?![a-z])", r"∂\2/∂\1")
+    text = text.sub(r"\b([tFz])(\.\d{2,3})(?=[(, ])", r"\1_{0\2}")  # F.05(1, 10)
     text = text.sub(r"\bR-[Ss]q\b(?!\()", "R^2")
     text = text.sub(r"\+/-|\+-(?= )", "±").sub(r"<=>|[-=]{1,3}>", "⇒").sub("<=", "≤").sub(">=", "≥").sub("!=", "≠")
     text = text.sub(r"~=|=~|(?<=\s)~(?= ?-?\d)|==(?!=)(?<!===)", lambda m: "=" if m[0] == "==" else "≈")

@@ -321,7 +321,8 @@ def _has_matrices(tree: Node) -> bool:
             return True
         if isinstance(node, Apply) and node.op == "beside":
             names = [part.base for part in node.args if isinstance(part, Name) and not part.subscript]
-            if any(a == "X" and b in "βθw" for a, b in pairwise(names)):
+            solved = any(isinstance(part, Name) and part.text == f"x{HAT}" for part in node.args)  # Ax̂
+            if any((a == "X" and b in "βθw") or (solved and a + b == "Ax") for a, b in pairwise(names)):
                 return True
     return False
 

@@ -73,7 +73,8 @@ def _reason_to_doubt(chain: "Chain", link: Written, worked: list[Written], optio
         and any(link.gives(option.value * scale) for option in options[:1] for scale in (100, 1000, 10**6))
         and (before is None or before.number)
     ):
-        return "it seems to be the same value in other units" if before or number.value > 999 else ""
+        converted = before or number.value > 999 or chain.outcome.count(Verdict.UNCHECKED)  # a link with its unit
+        return "it seems to be the same value in other units" if converted else ""
     if not number and any(n.value == 100 for n in literals) and abs(link.value - chain.true * 100) <= abs(chain.true):
         return "it seems to be the same value as a percentage"
     if before is None and blame.suspects(link, chain.scope) and (not number or number.significant > 2):
