@@ -39,7 +39,7 @@ _OPTIONS = [
         "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where 1,234 is ambiguous."
     ),
     click.option("--header/--no-header", default=None, help="Whether a row names the columns, where that is unclear."),
-    click.option("--last-row", type=click.Choice(["data", "total"]), help="What an unlabelled last row is."),
+    click.option("--last-row", type=click.Choice(["data", "total"]), help="What a doubtful last row is."),
 ]
 
 

@@ -89,7 +89,8 @@ def written(cell: str) -> Written | None:
     match = _NUMBER.fullmatch(text[1:-1] if bracketed else text)
     if not match:
         return None
-    signs, divisor = match["sign"] + match["inner_sign"] + match["last_sign"], match["divisor"] or "1"
+    last_sign = "" if match["digits"][-1] in ".," else match["last_sign"]  # 2,- is a round price
+    signs, divisor = match["sign"] + match["inner_sign"] + last_sign, match["divisor"] or "1"
     # "1 100/3" could be a mixed number.
     if len(signs) + bracketed > 1 or not any(map(int, divisor)) or (match["divisor"] and " " in match["digits"]):
         return None
@@ -110,6 +111,10 @@ def rough_value(cell: str, mark: str | None = None) -> Fraction | None:
         return number.value(mark if mark in number.readings else next(iter(number.readings))) if number else None
     except LimitError:
         return None
+
+
+def number_positions(cells: list[str]) -> set[int]:
+    return {position for position, cell in enumerate(cells) if written(cell)}
 
 
 def is_missing(cell: str) -> bool:

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain
 from typing import IO
 
 from symreg import limits
 from symreg.errors import InputError, LimitError
-from symreg.reading.data.cells import CURRENCY, is_text, tidy
+from symreg.reading.data.aligned import by_words, splitter
+from symreg.reading.data.cells import CURRENCY, tidy
 from symreg.reading.data.printouts import unframer
 from symreg.reading.files.opening import decode
 
@@ -19,15 +20,13 @@ CHUNK = 1 << 20  # characters: enough that NumPy's calls cost little beside thei
 ROW_CHARACTERS = limits.DOCUMENT_CHARACTERS
 _SAMPLE = 1 << 16
 _END = "\0"  # no chunk holds one
-_WORD = re.compile(r'"[^"]*"|[^ \t]+')
-_THOUSANDS = re.compile(r"\D{0,3}[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?\D{0,3}")
-_UNITS = re.compile(rf"(?<=\d) (?=[%€](?: |$))|(?<![^ ][{CURRENCY}])(?<=[{CURRENCY}]) +(?=\d)")
 
 # The commas and spaces inside numbers and names would pass for delimiters, so the detector sees only an outline.
 _OUTLINE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r'"[^"]*"', "0"),
+        (r"(?<=\d) (?:zł|Kč|Ft|kr\.?)|\bR\$ ?", ""),
         (rf"[%{CURRENCY}'\xa0\u2009\u202f\\]", ""),
         (r" +", " "),
         (r"^ | $|(?<=[,;|\t]) | (?=[,;|\t])", ""),
@@ -58,7 +57,8 @@ class Delimited:
         self._unframe = unframer(_typical(lines))
         lines = self._unframe("\n".join(lines)).split("\n")
         self.delimiter = delimiter or _detect_delimiter(_typical(lines))
-        self.grouped = self.delimiter == " " and _has_spaced_thousands(lines)
+        self._cells = splitter(lines) if self.delimiter == " " else by_words
+        self.simple = self._cells is by_words  # no delimiter stands inside a cell
 
     def chunks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole rows that end in a line break, each with the number of its first line."""
@@ -81,11 +81,7 @@ class Delimited:
     def split(self, first: int, text: str) -> Iterator[Row]:
         """The rows of a chunk that are not blank."""
         lines = text.split("\n")
-        rows = (
-            enumerate(map(_pieces if self.grouped else _aligned, lines), first)
-            if self.delimiter == " "
-            else self._separated(first, lines)
-        )
+        rows = enumerate(map(self._cells, lines), first) if self.delimiter == " " else self._separated(first, lines)
         for number, cells in rows:
             if any(cells := [tidy(cell) for cell in cells]):
                 yield number, cells
@@ -142,28 +138,3 @@ def _to_end_of_row(stream: IO[str], text: str, number: int) -> str:
         quotes += line.count('"')
         room -= len(line)
     return "".join(pieces if pieces[-1].endswith("\n") else [*pieces, "\n"])
-
-
-def _pieces(line: str) -> list[str]:
-    return re.split(r"[ \t]{2,}|\t", _UNITS.sub("", line).strip())
-
-
-def _has_spaced_thousands(lines: list[str]) -> bool:
-    """Whether wide gaps alone part the columns, so that 1 200 is one number. The header must have as many names."""
-    rows = [line for line in lines[:300] if not all(map(is_text, _aligned(line)))]
-    if not rows or not any(_THOUSANDS.fullmatch(piece) for row in rows for piece in _pieces(row)):
-        return False
-    header = next(filter(str.strip, reversed(lines[: lines.index(rows[0])])), "")
-    # An index column has nothing above it.
-    over_first = bool(header[: len(rows[0]) - len(rows[0].lstrip()) + len(_pieces(rows[0])[0])].strip())
-    return over_first and len({len(_pieces(line)) for line in (header, *rows)}) == 1 < len(_pieces(header))
-
-
-def _aligned(line: str) -> list[str]:
-    """Cells between spaces. Words one space apart are one cell, as in "Ann Lee", unless they are quoted."""
-    cells: list[str] = []
-    for piece in _pieces(line):
-        for phrase, words in groupby(_WORD.findall(piece), lambda word: word[0] != '"' and is_text(tidy(word))):
-            run = list(words)
-            cells += [" ".join(run)] if phrase else run
-    return cells

@@ -4,7 +4,7 @@ import re
 
 _TOTAL = re.compile(
     r"((grand|sub|column)[ -]?)?(total[se]?|totaal|sum(s|a|m[ae])?|som(a|m[ae])?|[σ∑]|\\sum"
-    r"|gesamt|итого|сумма|всего|合计)"
+    r"|sub[ -]?total .{1,40}|gesamt|итого|сумма|всего|合计)"
     r"( ?\([^()]*\))? ?[:=]?|([σ∑]|total|sum|mean)[^=:]{0,20}[=:] ?[-\d.,]+"
 )
 _MEANS = (
@@ -25,11 +25,11 @@ _MEANS = (
 _OTHERS = ("median", "sd", "std", "stdev", "deviation", "variance", "quartile")
 _STATISTIC = re.compile(
     rf"(?:\w+\.? ){{0,2}}\(?(?:(?P<sum>total|sum)|(?P<mean>{'|'.join(_MEANS)})|(?P<other>{'|'.join(_OTHERS)}))"
-    r"s?\)?\.?(?: [\w().]+){0,2}:?"
+    r"s?\)?\.?(?:(?: [\w().±]+){0,2}| ?\([^()]*\)):?"
 )
 # These are names and categories as often as statistics, so only the arithmetic can tell.
 _DOUBTFUL = re.compile(
-    r"(?:(?P<count>n|count)|(?P<min>min(?:imum)?|lowest)|(?P<max>max(?:imum)?|highest)|(?P<range>range))[.:]?"
+    r"(?:(?P<count>n|count)|(?P<min>min(?:imum)?|low(?:est)?)|(?P<max>max(?:imum)?|high(?:est)?)|(?P<range>range))[.:]?"
 )
 # Every label but a doubtful one contains one of these, which lets a long file be searched for them quickly.
 SUMMARY_STEMS = ("tot", "sum", "som", "σ", "∑", "gesamt", "итого", "сумма", "всего", "合计", *_MEANS, *_OTHERS)

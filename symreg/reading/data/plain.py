@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -15,6 +14,7 @@ from symreg.reading.data.summaries import Summaries
 
 _MARKS = {"point": ".", "comma": ","}
 _SETTLE = "--decimal point or --decimal comma"
+_EITHER = f"where the separator could mark either decimals or thousands. Say which is the decimal mark with {_SETTLE}."
 _SHOWN = 5
 _FOOTER = re.compile(
     r"(?i)(?:sources?|notes?|quelle|fuente): .*|©.*|page \d+(?: of \d+)?|\[?\d+ rows? (?:[x×]|in set).*|>.{0,3}"
@@ -49,30 +49,32 @@ class RowReader:
         shared = _evident_mark([column for column in layout.columns if column.numeric])
         self.marks = [_MARKS.get(options.decimal or "") or _evident_mark([column]) or shared for column in columns]
         self.totals, self.remarks, self.dropped = Omitted(), Omitted(), Omitted()
-        self.summaries = Summaries(list(self._complete_rows()), options.last_row, self.row)
-        self.last_dropped = self.last_summary = 0
+        head = [(cells, values) for cells in layout.sample if (values := self._rough(cells))]
+        self.summaries = Summaries(head, options.last_row, self.row)
+        self.last_dropped = 0
         self.dropped_sums = [Fraction(0)] * len(columns)  # a spreadsheet's totals include incomplete rows
+        for column, mark in zip(columns, self.marks, strict=True):
+            if not mark and delimiter != "," and (cell := _pointed_thousands(column)):
+                raise InputError(f"The {column.label} holds {quoted(cell)}, {_EITHER}")
         self.conventions = dict.fromkeys(note for column in columns for note in _unit_notes(column))
 
-    def _complete_rows(self) -> Iterator[tuple[list[str], list[Fraction]]]:
-        for cells in self.layout.sample:
-            chosen = (
-                (cells[c.position], m) for c, m in zip(self.columns, self.marks, strict=True) if c.position < len(cells)
-            )
-            values = [value for cell, mark in chosen if (value := rough_value(cell, mark)) is not None]
-            if len(values) == len(self.columns):
-                yield cells, values
+    def _rough(self, cells: list[str]) -> list[Fraction] | None:
+        """A complete row's values, for weighing up its label."""
+        pairs = zip(self.columns, self.marks, strict=True)
+        found = [rough_value(cells[column.position], mark) for column, mark in pairs if column.position < len(cells)]
+        values = [value for value in found if value is not None]
+        return values if len(values) == len(self.columns) else None
 
     def read(self, number: int, cells: list[str]) -> list[Fraction] | None:
         """The row's values, or None if it is not data."""
         if number < self.layout.start:
             return None
         label = summary_label(cells)
-        if label and self.summaries.is_total(label, cells):
+        if label and self.summaries.is_summary(number, label, cells, self._rough(cells)):
             self.leave_out(number, label)
             return None
         width, count = self.layout.width, len(cells)
-        if self.delimiter == "," and count > width and self._overflows(cells):
+        if self.delimiter == "," and count > width and self._overflows(cells) and not _FOOTER.fullmatch(cells[0]):
             raise InputError(
                 f"Row {number} has {count} cells, but the table has {width} columns. "
                 "Put quotes around any number or name that contains a comma."
@@ -113,7 +115,7 @@ class RowReader:
         return None
 
     def leave_out(self, number: int, label: str) -> None:
-        self.last_summary = max(self.last_summary, number)
+        self.summaries.last_left_out = max(self.summaries.last_left_out, number)
         self.totals.add(number, f"{self.row} {number} ({quoted(label)})")
 
     def notes(self) -> list[str]:
@@ -140,10 +142,7 @@ class RowReader:
                 or in_euros
                 or ("," in cell and self.delimiter != "," and found.unit not in ("$", "£"))
             ):
-                raise InputError(
-                    f"{self._place(number, j)} holds {quoted(cell)}, where the separator could mark either decimals "
-                    f"or thousands. Say which is the decimal mark with {_SETTLE}."
-                )
+                raise InputError(f"{self._place(number, j)} holds {quoted(cell)}, {_EITHER}")
             if "," in cell:
                 self.conventions["Commas inside numbers are read as thousands separators."] = None
         try:
@@ -179,8 +178,10 @@ class RowReader:
         commented = text.startswith("# ")
         if not is_text(filled[0]) or text[0].isdigit() or (len(filled) > 1 and self.delimiter != " " and not commented):
             return False
-        if self.delimiter == " " and len(cells) == self.layout.width and any(map(written, cells)):
-            return commented or filled[0].endswith(":")
+        if self.delimiter == " " and (
+            written(filled[-1]) or (len(cells) == self.layout.width and any(map(written, cells)))
+        ):
+            return commented or ":" in filled[0]
         return commented or ":" in text or text[0] == "(" or len(text.split()) > 2
 
 
@@ -188,6 +189,12 @@ def _evident_mark(columns: list[Column]) -> str | None:
     """The decimal mark shown by numbers such as 1,5 and 1,234.5, which can be read only one way."""
     votes = Counter(mark for column in columns for n in column.numbers if len(n.readings) == 1 for mark in n.readings)
     return None if not votes or (len(votes) > 1 and len(columns) > 1) else votes.most_common(1)[0][0]
+
+
+def _pointed_thousands(column: Column) -> str:
+    """The 1.020 of 950, 1.020, 1.150, where only small numbers have a point."""
+    pointed = [cell for cell in column.cells if re.fullmatch(r"[1-9]\d?\.\d{3}", cell)]
+    return pointed[0] if pointed and any(re.fullmatch(r"[1-9]\d\d", cell) for cell in column.cells) else ""
 
 
 def _unit_notes(column: Column) -> list[str]:

@@ -39,7 +39,7 @@ class TableReader:
         head, complete = _head(grid.rows())
         turned = sideways(head, (*options.x, options.y)) if complete and options.header is None else None
         self._rows = turned or (head if complete else grid.rows())
-        plain = turned or not self._text or self._text.grouped or self._text.size < FAST_FROM
+        plain = turned or not self._text or not self._text.simple or self._text.size < FAST_FROM
         self._fast = not plain and str(delimiter) in ",;|\t "
         if turned:
             delimiter = None
@@ -82,17 +82,18 @@ class TableReader:
         """How many rows at the foot are not data. They are added to the notes."""
         reader = self._reader
         last = [row for block in held for row in block.last(SUMMARY_ROWS)][-SUMMARY_ROWS:]
-        labelled = reader.summaries.closing(last, count, sums, bool(last) and reader.last_summary > last[0][0])
+        labelled = reader.summaries.closing(last, count, sums)
         for number, label in labelled.items():
             reader.leave_out(number, label)
             sums = [total - value for total, value in zip(sums, last.pop()[1], strict=True)]
         self.notes += reader.notes()
+        reader.summaries.refuse_hidden_totals(count - len(labelled), sums)
         if not last or last[-1][0] < reader.last_dropped:
             return len(labelled)
         sums = [total + dropped for total, dropped in zip(sums, reader.dropped_sums, strict=True)]
         totals = reader.summaries.unlabelled(last, count - len(labelled) + reader.dropped.count, sums)
         # If a labelled row has gone already, that may be the total that the user means.
-        if not totals and self._options.last_row == "total" and last[-1][0] > reader.last_summary:
+        if not totals and self._options.last_row == "total" and last[-1][0] > reader.summaries.last_left_out:
             totals = [last[-1][0]]
         self.notes += [f"Left out as totals: {reader.row} {number}." for number in totals]
         return len(labelled) + len(totals)

@@ -35,7 +35,8 @@ def test_a_bad_cell_is_refused_or_dropped_with_its_place(read, cell, row):
         ("x,y\n1,900\n2,1,200\n3,800\n", "Row 3 has 3 cells"),
         ("x,y,note\n1,900,a\n2,1,200,b\n3,800,c\n", "Row 3 has 4 cells"),
         ("x,y,note\n1,900,\n2,1,200,\n3,800,c\n", "Row 3 has 4 cells"),
-        ("x y z\n1 2 a\n3 4 b\n5 c\n", "Row 4 .* does not split into 3 cells"),
+        ("x y z\n1 2 a\n3 4 b\n5 c\n", "Row 4, column 'y' holds 'c'"),
+        ("x  y  z\n1 2 a\n30 4 b\n5 c\n", "Row 4 .* does not split into 3 cells"),
         ('x,y,z\n1,2,"Ann\n3,4,Bob\n5,7,Cy\n', "Row 2 opens a quotation mark"),
         ("a,b,c\n1,2,3\n2,5,7\n3,1,1\n", "'a', 'b', 'c'.*--y"),
         ("x,y\n$1,2\n€2,5\n", "mixes"),
@@ -58,6 +59,9 @@ def test_a_bad_cell_is_refused_or_dropped_with_its_place(read, cell, row):
         ("Name,x,y\nAl,absent,absent\nBo,2,7\nCy,3,9\n", "Row 2, column 'x' holds 'absent'"),
         ("hours,score,age\n2,50,20\n3,absent,21\n5,absent,19\n", "'hours', 'score', 'age'"),
         ("area,price\n50,120,000\n75,185,000\n", "Row 2 has 3 cells"),
+        ("Date,y\n20200131,3\n20200201,4\n", "column 'Date' has '20200131'"),
+        ("x\ty\n950\t5\n1.020\t7\n", "'1.020'.*--decimal"),
+        ("Name     x   y\nAnn Lee  1  50\nBob Ray  2\nCy Wu    3  65\n", "Row 3, column 'y' is missing"),
         ("x,y\n2 h,5 kg\n3 h,7 kg\n", "cells such as '3 h'"),
         ("x\n1\n2\n", "two columns"),
         ("x,y\n", "no rows"),
@@ -81,6 +85,11 @@ def test_the_decimal_mark_is_settled_by_an_option_or_by_other_cells(read):
     table = read('x,y\n"1,200",5\n"1,350",7\n')
     assert table.columns["x"] == (1200, 1350)
     assert "thousands" in table.notes[0]
+
+
+def test_years_above_other_numbers_are_a_header(read):
+    assert read("Store,2022,2023\nA,1,2\nB,3,5\n").columns == {"2022": (1, 3), "2023": (2, 5)}
+    assert read("2022,2023\n2021,1990\n2020,1900\n").columns["x"] == (2022, 2021, 2020)
 
 
 def test_a_header_of_numbers_can_be_declared(read):

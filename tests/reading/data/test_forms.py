@@ -94,6 +94,12 @@ NAMED = {
     + CLEAN.replace(",", " & ").replace("\n", " \\\\ \\hline\n")
     + "\\end{tabular}",
     "lists": "Hours studied = [1.5, 2, -3.25, 4]\nScore: 1050.5, 55, 65, 1234567",
+    "R vectors": "Hours studied <- c(1.5, 2, -3.25, 4)\nScore <- c(1050.5, 55, 65, 1234567)",
+    "names with numbers": FRAME.set_axis(["Mazda RX4", "Datsun 710", "Hornet 4 Drive", "Kim Na"]).to_string(),
+    "a named index": FRAME.set_axis(pd.Index(["Ann", "Bob", "Cy", "Dee"], name="Name")).to_string(),
+    "years in brackets": "Hours studied,Score\n(2020),(2020)\n" + BODY,
+    "full marks": beside("Name", *"ABCD").replace("\n", "\nPoints Possible,20,25\n", 1),
+    "round prices": GERMAN.replace(";55", ";55,-").replace("\n2;", "\n2,- €;"),
     "sideways with totals": ",,,,,Total\nHours studied,1.5,2,-3.25,4,4.25\nScore,1050.5,55,65,1234567,1235737.5\n",
     "pandas transposed": FRAME.T.to_csv(),
     "sideways": "Hours studied,1.5,2,-3.25,4\nScore,1050.5,55,65,1234567\n",

@@ -112,3 +112,35 @@ def test_unlabelled_sums_above_unlabelled_means_are_queried(read):
     with pytest.raises(InputError, match=r"last row but one \(6\)"):
         read(FOUR + "10,240\n2.5,60")
     assert read(FOUR + "10,240\n2.5,60", last_row="total").columns["x"] == (1, 2, 3, 4)
+
+
+@pytest.mark.parametrize("foot", ["Mean,2.5,60\nSD,1.3,9\nSEM,0.6,4.5", "Total,10,240\nLast year,9,200"])
+def test_unknown_rows_below_a_statistic_are_queried(read, foot):
+    with pytest.raises(InputError, match=r"From row [67] down.*--last-row"):
+        read(NAMED + foot)
+    assert read(NAMED + foot, last_row="total").columns["y"] == (50, 55, 65, 70)
+    assert read(NAMED + foot, last_row="data").columns["y"][-1] in (4.5, 200)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Name,x,y\nEast,3,105\nA,1,50\nB,2,55\nWest,7,135\nC,3,65\nD,4,70\nGrand Total,10,240", "twice the total"),
+        (NAMED.replace("\n", "\nWorld,10,240\n", 1), "first row of data equals the sums"),
+    ],
+)
+def test_a_total_under_another_name_is_queried(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+    assert len(read(text, last_row="data").columns["y"]) > 4
+
+
+def test_the_means_of_groups_are_left_out(read):
+    text = "Name,x,y\nA,1,50\nB,2,55\nC,3,66\nNorth mean,2,57\nD,4,70\nE,5,80\nF,9,90\nSouth mean,6,80"
+    assert read(text).columns["x"] == (1, 2, 3, 4, 5, 9)
+
+
+def test_far_down_a_long_table_the_size_of_a_row_tells_a_total_from_a_name(read):
+    group = "".join(f"A,{k % 9},{k % 7}\n" for k in range(10_000))
+    table = read(f"Name,x,y\n{group}North Total,39996,29994\n{group}Total,4,4\n{group}")
+    assert len(table.columns["x"]) == 30_001
