@@ -12,12 +12,10 @@ import lark
 
 from symreg import limits
 from symreg.reading.marks import MEAN
-from symreg.reading.tokens import Token
+from symreg.reading.tokens import CLOSING, OPENING, Token
 from symreg.reading.tree import Apply, Node, Number, apply, arguments, bare, constant, is_op, lone
 
 _FUNCTION_NAMES = {"√": "sqrt", MEAN: "mean", "sgn": "sign", "lg": "log10"}
-OPENING = ("LEFT", "LBRACE", "MATRIX", "OPEN_BAR")
-CLOSING = ("RIGHT", "RBRACE", "END_MATRIX", "CLOSE_BAR")
 OUTSIZE = f"a number has more than {limits.DIGITS} digits or an exponent past {limits.EXPONENT}"
 _Part = Node | lark.Token
 

@@ -5,14 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
-from symreg.reading.parse import CLOSING, OPENING
-from symreg.reading.tokens import Token
+from symreg.reading import brackets
+from symreg.reading.tokens import BINARY, CLOSING, ENDS_OPERAND, NOTHING, OPENING, STARTS_OPERAND, Token, at
 from symreg.reading.tree import Apply, Name, Number
 
-BINARY = ("PLUS", "MINUS", "PM", "TIMES", "SLASH", "CARET")
-ENDS_OPERAND = ("NUMBER", "NAME", "HUGE", "TRANSPOSE", "INDEX", *CLOSING)
-STARTS_OPERAND = ("NUMBER", "NAME", "HUGE", "SUM", "FUNCTION", "FRAC", "PARTIAL", *OPENING)
-_NOTHING = Token("STOP", "", 0, 0, 0, 0)
 _SPOKEN = {
     "plus": "PLUS",
     "minus": "MINUS",
@@ -63,16 +59,12 @@ def sift(tokens: list[Token]) -> list[Token]:
         _bracketed_words,
         _words,
         _times,
-        _bars,
-        _plain_matrices,
-        _brackets,
+        brackets.bars,
+        brackets.plain_matrices,
+        brackets.punctuation,
     ):
         tokens = step(tokens)
     return tokens
-
-
-def at(tokens: list[Token], k: int) -> Token:
-    return tokens[k] if 0 <= k < len(tokens) else _NOTHING
 
 
 def _layout(tokens: list[Token]) -> list[Token]:
@@ -155,7 +147,7 @@ def _spaced_lists(tokens: list[Token]) -> list[Token]:
     for start, stop in reversed(runs):
         first, last, items = tokens[start], tokens[stop - 1], tuple(t.node for t in tokens[start:stop] if t.node)
         listed = replace(first, stop=last.stop, end=last.end, node=Apply(first.start, last.end, "tuple", items, "list"))
-        tokens[start:stop] = [*[_NOTHING] * (tokens[start - 1].type == "NAME"), listed, _NOTHING]
+        tokens[start:stop] = [*[NOTHING] * (tokens[start - 1].type == "NAME"), listed, NOTHING]
     return tokens
 
 
@@ -235,7 +227,7 @@ def _qualified_names(tokens: list[Token]) -> list[Token]:
             and not name.subscript
         ):
             signs = (*BINARY, "RELATION", "RIGHT") if len(name.base) == 2 else ("RELATION",)
-            last = after is _NOTHING and at(tokens, k - 1).type in signs
+            last = after is NOTHING and at(tokens, k - 1).type in signs
             if (
                 word.type == "WORD"
                 and word.text not in _LINKING
@@ -332,90 +324,3 @@ def _times(tokens: list[Token]) -> list[Token]:
                     token = replace(token, type="NUMBER", node=node)
         kept.append(token)
     return kept
-
-
-def _bars(tokens: list[Token]) -> list[Token]:
-    opened: list[Token] = []
-    for k, token in enumerate(tokens):
-        if token.type in ("WORD", "STOP"):
-            opened.clear()
-        elif token.type == "BAR":
-            before, after = at(tokens, k - 1), at(tokens, k + 1)
-            token.type = "STOP"
-            if opened and opened[-1].text == token.text and before.type in ENDS_OPERAND:
-                opened.pop().type, token.type = "OPEN_BAR", "CLOSE_BAR"
-            elif before.type == "NUMBER" and at(tokens, k - 2).type == "LEFT" and after.type in ("NUMBER", "MINUS"):
-                token.type = "COMMA"  # a point written (2|5)
-            elif not (token.space and after.space and before.type in ENDS_OPERAND):
-                opened.append(token)
-                token.type = "GIVEN"
-    for token in tokens:
-        token.type = "STOP" if token.type == "GIVEN" and not token.in_math else token.type
-    return tokens
-
-
-def _plain_matrices(tokens: list[Token]) -> list[Token]:
-    """`[1 2; 3 4]` is a matrix."""
-    kept: list[Token] = []
-    start = -1
-    for token in tokens:
-        kept.append(token)
-        if token.text == "[":
-            start = len(kept) - 1
-        elif token.text == "]" and start >= 0:
-            inner, start = kept[start + 1 : -1], -1
-            shape = "".join(
-                " " * bool(t.space) + {"NUMBER": "9", "NAME": "9"}.get(t.type, t.text) for t in inner
-            ).strip()
-            entry = "-?9(?:/9)?"
-            rows = re.fullmatch(rf"{entry}(?:(?:,? | ?; ?|,){entry})+", shape)
-            if rows and (re.search("9 -?9", shape) or shape.count(";") > 1 or {",", ";"} <= set(shape)):
-                numeric = all(t.type != "NAME" for t in inner)
-                if numeric or at(kept, len(kept) - len(inner) - 3).type != "NUMBER":
-                    kept[-len(inner) - 2 :] = _matrix(kept[-len(inner) - 2], inner, token)
-    return kept
-
-
-def _matrix(left: Token, inner: list[Token], right: Token) -> list[Token]:
-    tokens = [replace(left, type="MATRIX")]
-    for token in inner:
-        if token.type == "COMMA":
-            token = replace(token, type="ROW" if token.text == ";" else "CELL")
-        elif token.space and tokens[-1].type in ENDS_OPERAND:
-            tokens.append(replace(token, type="CELL"))
-        tokens.append(token)
-    return [*tokens, replace(right, type="END_MATRIX")]
-
-
-def _brackets(tokens: list[Token]) -> list[Token]:
-    """Brackets round prose or round a whole statement are punctuation, and so are commas outside brackets."""
-    stack: list[tuple[int, list[Token]]] = []  # an opening bracket, and the commas inside it
-    spoiled = 0  # the brackets below this depth hold prose
-    for k, token in enumerate(tokens):
-        if token.type in OPENING:
-            stack.append((k, []))
-        elif token.type in CLOSING and stack:
-            start, commas = stack.pop()
-            if spoiled > len(stack):
-                spoiled = len(stack)
-                for punctuation in (tokens[start], token, *commas):
-                    punctuation.type = "STOP"
-        elif token.type == "COMMA" and stack:
-            stack[-1][1].append(token)
-        elif token.type == "COMMA" or (token.type in CLOSING and k == len(tokens) - 1):
-            token.type = "STOP" if token.type == "COMMA" else token.type
-        elif token.type in ("RELATION", "GIVEN") and stack and _is_argument(tokens, stack[-1][0]):
-            token.type = "COMMA"  # ŷ(x = 5), E(y | x₀), P(T > 2.1)
-        elif token.type in ("WORD", "STOP", "RELATION", "GIVEN"):
-            spoiled = len(stack)
-            token.type = "STOP" if token.type == "GIVEN" else token.type
-    for start, commas in stack:  # never closed
-        if (tokens[start].space and at(tokens, start - 1).type not in (*BINARY, "RELATION")) or start == 0:
-            tokens[start].type = "STOP"
-        for comma in commas:
-            comma.type = "STOP"
-    return tokens
-
-
-def _is_argument(tokens: list[Token], start: int) -> bool:
-    return tokens[start].type == "LEFT" and not tokens[start].space and at(tokens, start - 1).type == "NAME"

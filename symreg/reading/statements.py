@@ -8,9 +8,9 @@ from itertools import takewhile
 from symreg.errors import LimitError
 from symreg.reading.mapped import Mapped
 from symreg.reading.marks import GAP, HEADING, ITEM, ROW, UNSEEN
-from symreg.reading.parse import CLOSING, OPENING, OUTSIZE, parse
-from symreg.reading.sift import BINARY, ENDS_OPERAND, STARTS_OPERAND, at, sift
-from symreg.reading.tokens import Spelling, Token, tokenize
+from symreg.reading.parse import OUTSIZE, parse
+from symreg.reading.sift import sift
+from symreg.reading.tokens import BINARY, CLOSING, ENDS_OPERAND, OPENING, STARTS_OPERAND, Spelling, Token, at, tokenize
 from symreg.reading.tree import Apply, Name, Node, apply, arguments, is_op, lone
 
 _MARKS = str.maketrans(dict.fromkeys(UNSEEN + HEADING + ITEM, "") | dict.fromkeys(GAP + ROW + "\n&", " "))

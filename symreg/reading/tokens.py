@@ -117,6 +117,18 @@ class Token:
     node: Node | None = None
 
 
+OPENING = ("LEFT", "LBRACE", "MATRIX", "OPEN_BAR")
+CLOSING = ("RIGHT", "RBRACE", "END_MATRIX", "CLOSE_BAR")
+BINARY = ("PLUS", "MINUS", "PM", "TIMES", "SLASH", "CARET")
+ENDS_OPERAND = ("NUMBER", "NAME", "HUGE", "TRANSPOSE", "INDEX", *CLOSING)
+STARTS_OPERAND = ("NUMBER", "NAME", "HUGE", "SUM", "FUNCTION", "FRAC", "PARTIAL", *OPENING)
+NOTHING = Token("STOP", "", 0, 0, 0, 0)
+
+
+def at(tokens: list[Token], k: int) -> Token:
+    return tokens[k] if 0 <= k < len(tokens) else NOTHING
+
+
 @dataclass(frozen=True)
 class Spelling:
     """What a page's text cannot say token by token: its decimal mark, and which runs of letters are one name."""

@@ -122,10 +122,8 @@ class Claim:
         ):
             return self._count_of_predictors(int(lone(sides[-1].tree) or 0))
         if isinstance(target, Ref) and target.key.kind == "point":
-            at = lone(sides[-1].tree)
-            return (
-                self.arithmetic(sides) if at is None else self.arithmetic(sides).absorb(self.point(target.key.at, at))
-            )
+            outcome, at = self.arithmetic(sides), lone(sides[-1].tree)
+            return outcome if at is None else outcome.absorb(self.point(target.key.at, at))
         if (
             isinstance(target, Ref)
             and target.key.kind == "estimate"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from symreg.checking.judging.givens import key_of
 from symreg.checking.names import vocabulary
 from symreg.checking.names.binding import Binder
+from symreg.checking.names.symbols import bind_symbol, bind_usage
 from symreg.checking.outcome import Side
 from symreg.checking.scope import Scope
 from symreg.checking.values.keys import Key, N, Ref, label
@@ -70,7 +71,7 @@ def named_in_words(
         return ref(Key("adjusted_r_squared", scope.model)), "adjusted R²", sides[1:]
     if len(sides) > 1 and isinstance(head, Name) and not head.subscript and head.base.lower() in ("df", "ss", "ms"):
         source = re.search(r"(\w+)\W*$", statement.remark or lead)
-        if source and (found := binder.symbol(f"{head.base}_{source[1]}")) is not None:
+        if source and (found := bind_symbol(binder, f"{head.base}_{source[1]}")) is not None:
             binder.unsure = False
             return found, _name(found, lead), sides[1:]
     starred = len(sides) == 2 and getattr(head, "text", "") == "t_*" and lone(sides[1].tree) is not None
@@ -113,7 +114,7 @@ def named_in_words(
 
 
 def _usage(text: str, sense: str, binder: Binder) -> Node:
-    found = binder.usage(text, vocabulary.Usage("", (sense,)), {})
+    found = bind_usage(binder, text, vocabulary.Usage("", (sense,)), {})
     assert found is not None
     return found
 
@@ -125,7 +126,7 @@ def _target(words: str, binder: Binder) -> Node | None:
     usage, groups = phrase
     if usage.senses == ("mean",) and "b" in groups:
         groups = {"a": groups["b"]}
-    return binder.usage(usage.pattern, usage, groups)
+    return bind_usage(binder, usage.pattern, usage, groups)
 
 
 def _name(target: Node, words: str) -> str:

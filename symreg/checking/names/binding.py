@@ -10,7 +10,7 @@ from symreg.checking.names import senses, vocabulary
 from symreg.checking.names.calls import bind_call, bind_derivative, bind_partial, objective
 from symreg.checking.names.columns import ROW_INDEX, bind_column, bind_matrix, cross_products, of_the_cross_products
 from symreg.checking.names.lettering import letter_of, meanings_of_letter
-from symreg.checking.names.vocabulary import Usage
+from symreg.checking.names.symbols import bind_symbol, bind_usage
 from symreg.checking.scope import Scope
 from symreg.checking.values.keys import STRENGTH, Column, Key, Model, N, Ref, coefficient, statistic
 from symreg.checking.values.trees import (
@@ -162,11 +162,6 @@ class Binder:
             return placed(self.one_of(f"{base.text}²", [self.squared(bound, tree), of_squares]), tree)
         return placed(self.squared(bound, tree), tree, keep=True)
 
-    def _s_is_a_sum(self) -> bool:
-        """Where Sx is Σx, Sxy is Σxy."""
-        picked = self.scope.conventions.get("Sx", 0)
-        return vocabulary.usages("Sx")[0][0].senses[picked] == "sum"
-
     def _r_squared(self, name: Name) -> Node:
         """With a word under it, as in R²_linear, it may belong to any of the page's models."""
         models = [self.scope.model, *(reversed(self.scope.models) if name.subscript else ())]
@@ -300,11 +295,11 @@ class Binder:
             return of_the_cross_products(self, name)
         if re.fullmatch(vocabulary.RESIDUAL_NAMES, name.base + name.accent) or (name.text == "r_i"):
             return self.at_row(self._residual(), name)
-        known = self.symbol(name.text.replace(HAT, "", 1) if name.accent not in ("", BAR) else name.text)
+        known = bind_symbol(self, name.text.replace(HAT, "", 1) if name.accent not in ("", BAR) else name.text)
         if known is not None and not (name.text == "k" and len(scope.model.terms) == 2 and not scope.letters):
             return known
         if len(name.base) > 3 and (phrase := vocabulary.phrase_at_end(name.text.lower().replace("_", " "))):
-            return self.usage(name.text, *phrase) or name
+            return bind_usage(self, name.text, *phrase) or name
         return self.letter(name)
 
     def _residual(self) -> Node:
@@ -349,65 +344,3 @@ class Binder:
             () in terms and {"w", "b"} <= self.scope.page.names and len(terms) > 2
         )  # w·x + b keeps the bias out of w
         return tuple(filter(None, terms)) if apart else order if set(order) == set(terms) else terms
-
-    def symbol(self, text: str) -> Node | None:
-        letters = {alias: name for alias, name in self.scope.aliases.items() if len(alias) == 1}
-        if letters and (renamed := re.fullmatch(r"(SS?_?|[sσr]_|(?i:var|cov)_)([A-Za-z](?:,?[A-Za-z])?)", text)):
-            text = renamed[1] + "".join(letters.get(letter, letter) for letter in renamed[2])
-        found = (self.usage(text, usage, groups) for usage, groups in vocabulary.usages(text))
-        return next(filter(None, found), None)
-
-    def usage(self, text: str, usage: Usage, groups: Mapping[str, str]) -> Node | None:
-        scope = self.scope
-        columns = [self._column_in(groups[group]) for group in "ab" if group in groups]
-        of = self._coefficient_in(groups.get("j") or groups["k"]) if {"j", "k"} & set(groups) else None
-        if None in columns or ({"j", "k"} & set(groups) and of is None):
-            return None
-        named = [name for name in columns if name]
-        if "sum" in [sense.lstrip("?") for sense in usage.senses[1:]] and usage.convention == "SS":
-            named *= 2
-        usable = (
-            usage.senses
-            if usage.convention in scope.conventions or self.defining
-            else [s for s in usage.senses if s[0] != "?"]
-        )
-        if usage.convention == "S" and self._s_is_a_sum():
-            return senses.trees_for("sum", scope, named)[0]
-        if self.divisor and len(usable) > 1 and "population" in "".join(usable):
-            usable = [sense for sense in usable if sense.startswith("population") == (self.divisor == "population")]
-            return senses.trees_for(usable[0], scope, named, of)[0]
-        if not scope.world.knows(ref(N)) and any(
-            "population" in sense for sense in usable
-        ):  # without n the two cannot differ
-            usable = list(dict.fromkeys(sense.removeprefix("population_") for sense in usable))
-        if text == "t" and self.defining and self.inside:  # in a formula, t is the multiplier
-            usable = usable[::-1]
-        options = [tree for sense in usable for tree in senses.trees_for(sense.lstrip("?"), scope, named, of)]
-        if not options:
-            return None
-        self.unsure |= not usage.firm or (
-            len(options) > 1 and not usage.convention and len(scope.model.terms) > 2 and not of
-        )
-        self.open_penalty |= scope.page.penalised and isinstance(options[0], Ref) and options[0].key.model is not None
-        return self.convention(usage.convention, text, options) if usage.convention else self.one_of(text, options)
-
-    def _column_in(self, text: str) -> str | None:
-        text = text.strip("<>").replace("_", "")
-        known = (*self.scope.world.columns, *self.scope.model.predictors)
-        if text[-1].isdigit():
-            return f"x{text[-1]}" if f"x{text[-1]}" in known and text[0] in "xX" + text[-1] else None
-        return self.column_named(text) or (text if text in known else None)
-
-    def _coefficient_in(self, text: str) -> Key | None:
-        model = self.scope.model
-        text = text.replace(HAT, "").lower() if len(text) > 4 else text.replace(HAT, "")
-        if text in ("slope", "intercept") or text.isdigit():
-            text = {"slope": "β1", "intercept": "β0"}.get(text, "β" + text)
-            if text in ("β0", "β1") and model.is_line:
-                return coefficient(model, model.terms[int(text[1])])
-        if own := self.column_named(text.strip("<>")):
-            return coefficient(model, (own,)) if (own,) in model.terms and text[0] == "<" else None
-        if not (match := re.fullmatch(r"([^\W\d_])_?\{?(\d?)\}?", text.translate(str.maketrans("₀₁₂₃", "0123")))):
-            return None
-        bound = self.letter(Name(0, 0, match[1], "", match[2]))
-        return bound.key if isinstance(bound, Ref) and bound.key.kind == "estimate" else None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from symreg.checking.names import senses, vocabulary
 from symreg.checking.names.lettering import letter_of
+from symreg.checking.names.symbols import bind_symbol
 from symreg.checking.scope import Scope
 from symreg.checking.values.keys import Column, Key, Model, N, Ref, linear
 from symreg.checking.values.trees import (
@@ -103,7 +104,7 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
         and not all(isinstance(g, Name) and letter_of(g) in scope.letters for g in given)
     ):
         return apply("soft", *(binder.bind(each) for each in given))
-    if name.text in ("E", "𝔼") and _is_estimator(given[0], scope):
+    if name.text == "E" and _is_estimator(given[0], scope):
         return Apply(name.start, given[-1].end, "unread", detail="expected values are not checked")
     if name.text.lower() in ("var", "v") and _is_an_observation(given[0], scope):
         return Apply(name.start, given[-1].end, "unread", detail="the variances of random variables are not checked")
@@ -115,10 +116,10 @@ def called(binder: "Binder", name: Name, given: Sequence[Node], in_sum: bool) ->
         return added
     if not name.subscript and all(isinstance(g, Name) for g in given):
         spelled = ",".join(_spelled(binder, g) for g in given if isinstance(g, Name))
-        if (known := binder.symbol(f"{name.base}_{spelled}")) is not None and name.base not in "mMcC":
+        if (known := bind_symbol(binder, f"{name.base}_{spelled}")) is not None and name.base not in "mMcC":
             return known
     spread = (name.base in ("s", "S") or name.base.lower() == "se") and not any(isinstance(g, Number) for g in given)
-    if spread and (known := binder.symbol(f"{name.base}_{inside}")) is not None:
+    if spread and (known := bind_symbol(binder, f"{name.base}_{inside}")) is not None:
         return known
     parameters = all(isinstance(g, Name) and (g.base in "βθwλαb" or letter_of(g) in scope.letters) for g in given)
     if re.fullmatch(vocabulary.LOSS_NAMES, name.base) and (parameters or (scope.states and name.base in "JLE")):
@@ -147,7 +148,7 @@ def _as_a_sum(binder: "Binder", given: Node) -> Node | None:
     if not free_columns(summand) or estimates_in(summand) or binder.scope.page.says(r"Σ|∑|\\sum"):
         return None
     binder.unsure = True
-    usual = binder.symbol(f"S_{spell(given)}")
+    usual = bind_symbol(binder, f"S_{spell(given)}")
     return binder.one_of(f"S({spell(given)})", [total(summand), *filter(None, [usual])])
 
 

@@ -112,9 +112,8 @@ def bind_matrix(binder: "Binder", name: Name) -> Node | None:
         return ref(Key("vector", None, model.response))
     unknowns = name.base in "βθwbBa" or (name.base == "x" and least_squares)
     taken = name.base in binder.scope.letters and name.base in "abB"
-    taken |= name.text == "a" and not binder.scope.page.says(
-        r"X\}? ?(?:\\\w+[{ ])?a\b"
-    )  # a constant, unless X multiplies it
+    # The letter a is a constant vector, unless X multiplies it.
+    taken |= name.text == "a" and not binder.scope.page.says(r"X\}? ?(?:\\\w+[{ ])?a\b")
     if qualified and unknowns and len(name.base) == 1 and not taken:
         return binder.coefficients(name)
     if (

@@ -76,10 +76,8 @@ def trees_for(sense: str, scope: Scope, columns: Sequence[str] = (), of: Key | N
             others = penalised_models(scope.model, "", scope) if scope.page.penalised and scope.strength else []
             keys = [*named, *(key._replace(model=other) for key in named for other in others)]
             keys += [other for key in named for other in recoded(model, key.at, scope)]
-            if model == linear("y", "x") and set(named) & {
-                *scope.claimed,
-                *scope.world.givens,
-            }:  # the page may go on to the other line
+            stated = any(key in scope.claimed or key in scope.world.givens for key in named)
+            if stated and model == linear("y", "x"):  # the page may go on to the other line
                 keys.append(coefficient(linear("x", "y"), ("y",) * (sense == "slope")))
             return [ref(key) for key in keys]
         case "std_error" | "variance":

@@ -132,6 +132,5 @@ def quoted(cell: str) -> str:
 
 def described(cell: str) -> str:
     """The same, saying why a formula is there in place of a number."""
-    return quoted(cell) + " (a formula with no saved value: open the file in a spreadsheet and save it)" * (
-        cell[:1] == "="
-    )
+    why = " (a formula with no saved value: open the file in a spreadsheet and save it)"
+    return quoted(cell) + (why if cell.startswith("=") else "")

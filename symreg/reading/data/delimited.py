@@ -114,10 +114,9 @@ def _typical(lines: list[str]) -> list[str]:
 def _detect_delimiter(rows: list[str]) -> str:
     import clevercsv
 
-    middle = rows
     for pattern, replacement in _OUTLINE:
-        middle = [pattern.sub(replacement, row) for row in middle]
-    dialect = clevercsv.Detector().detect("\n".join(row[:60] for row in middle), delimiters=[",", ";", "\t", "|", " "])
+        rows = [pattern.sub(replacement, row) for row in rows]
+    dialect = clevercsv.Detector().detect("\n".join(row[:60] for row in rows), delimiters=[",", ";", "\t", "|", " "])
     if dialect is None or not dialect.delimiter:
         raise InputError(
             "The file has no rows of data." if not rows else "Cannot find two columns. If there are, name what "

@@ -25,6 +25,8 @@ class Summaries:
     def __init__(self, head: Sequence[tuple[list[str], Values]], said: str | None, row: str) -> None:
         self.said, self.row = said, row
         self.plain = [values for cells, values in head if not (summary_label(cells) or doubtful_label(cells))]
+        self.plain_sums = _sums(self.plain)
+        self.largest = [max(map(abs, column)) for column in zip(*self.plain, strict=True)]
         self.kept: Counter[str] = Counter()  # the labels of rows that are data, unless they close the table
         self.labelled: deque[tuple[int, str]] = deque(maxlen=SUMMARY_ROWS)
         self.categories: set[str] = set()
@@ -36,13 +38,15 @@ class Summaries:
 
     def _study(self, head: Sequence[tuple[list[str], Values]]) -> None:
         group: list[Values] = []
-        for k, (cells, values) in enumerate(head):
-            if not (label := summary_label(cells)):
+        labels = [summary_label(cells) for cells, _ in head]
+        last_plain = max((k for k, label in enumerate(labels) if not label), default=-1)
+        last_mean = max((k for k, label in enumerate(labels) if label and statistic(label) == "mean"), default=-1)
+        for k, (label, (cells, values)) in enumerate(zip(labels, head, strict=True)):
+            if not label:
                 group.append(values)
                 continue
             adds_up = len(group) > 1 and _near(values, _sums(group), _SPREADSHEET_ROUNDING)
-            foot = all(summary_label(later) for later, _ in head[k:])
-            again = any(statistic(summary_label(later) or "") == "mean" for later, _ in head[k + 1 :])
+            foot, again = k > last_plain, k < last_mean
             averaged = self.plain if k == 0 else group if again and not foot else []
             averages = len(averaged) > 2 and _is_mean(values, len(averaged), _sums(averaged), _ROUNDED)
             self.of_groups |= {statistic(label)} & {"sum" * adds_up, "mean" * averages}
@@ -53,10 +57,9 @@ class Summaries:
 
     def _is_ordinary(self, values: Values, group: list[Values]) -> bool:
         """Whether a row is like the others, as for the term "Sum" or beside a total at the side of the sheet."""
-        if not self.plain or any(_near(values, _sums(rows), _MISADDED) for rows in (group, self.plain) if rows):
+        if not self.plain or any(_near(values, sums, _MISADDED) for sums in (_sums(group), self.plain_sums) if sums):
             return False
-        columns = zip(*self.plain, strict=True)
-        return all(abs(value) < 2 * max(map(abs, column)) for value, column in zip(values, columns, strict=True))
+        return all(abs(value) < 2 * largest for value, largest in zip(values, self.largest, strict=True))
 
     def is_summary(self, number: int, label: str, cells: list[str], values: Values | None) -> bool:
         """Whether a labelled row is left out wherever it stands. `values` is None if the row has a gap."""
