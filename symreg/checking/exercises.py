@@ -88,7 +88,7 @@ class Reader:
                 self.customs.coding - 1
             ]
             aliases = {alias: name for alias, name in data.aliases.items() if name != "x"} | {"u": "x"}
-            aliases |= {} if re.search(r"\bu ?= ?\(?t\b", self.page.source.text) else {"t": "x"}
+            aliases |= {} if re.search(r"\b[A-Za-z] ?= ?\(?t ?[-−–]", self.page.source.text) else {"t": "x"}
             coded = tuple((year - origin) / unit for year in years)
             data = replace(
                 data, columns=data.columns | {"x": coded}, aliases=aliases, places={"y": data.places.get("y", ())}

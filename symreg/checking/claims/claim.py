@@ -49,6 +49,7 @@ class Claim:
         self.strict &= len(statement.links) > 2 or not _is_an_option(statement, self.scope.page.source.text)
         binder.matrices = any(map(_has_matrices, statement.trees)) or self._is_coefficient_vector()
         binder.divisor = _divisor(statement.lead, self.scope)
+        self.named: set[tuple[Key, str]] = set()  # the coefficient that the first side is, if any, with its letter
         self.sides = [self._side(link) for link in statement.links]
         if len(self.sides) > 2 and lone(self.sides[-1].tree):  # bars in plain text are read as brackets
             self.sides = [replace(side, tree=_as_determinant(side.tree)) for side in self.sides]
@@ -73,7 +74,22 @@ class Claim:
         )
         self.binder.whole = tree
         self.binder.inside = link is not self.statement.links[0]
-        return Side(_without_inverses(self.binder.bind(tree)), tree, link.relation, others)
+        return Side(_without_inverses(self._bound(tree)), tree, link.relation, others)
+
+    def _bound(self, tree: Node) -> Node:
+        """The checker has one symbol for β̂ and β, so a formula that sets one against the other would read as 0."""
+        binder, head = self.binder, self.statement.trees[0]
+        binder.lettered = set()
+        bound = binder.bind(tree)
+        if isinstance(bare(tree), Name):
+            self.named = binder.lettered if tree is head else self.named
+            return bound
+        lettered = binder.lettered | self.named
+        if len(lettered) > len(dict(lettered)):
+            return Apply(
+                tree.start, tree.end, "unread", detail="it has two letters for what was read as one coefficient"
+            )
+        return bound
 
     def _reread_head(self) -> None:
         """On the left, Σ(x − x̄)2 has lost its superscript, and the slash of 1/nΣx² may reach over the sum."""
@@ -257,10 +273,14 @@ class Claim:
             ),
             None,
         )
-        if first == 0:  # after a side that could not be read, this one may be misread too
-            strict = self.strict and not is_op(self.sides[0].tree, "unread")
+        # After a side that could not be read, a formula may be misread too.
+        unread = is_op(self.sides[0].tree, "unread")
+        strict = self.strict and (first is None or not unread)
+        if unread and first == 1 and len(readable) == 2:  # there is nothing to compare it with
+            return judge_value(None, "", readable[:1], self.scope, self.head, strict)
+        if first == 0:
             return judge_value(readable[0].tree, "", readable[1:], self.scope, self.head, strict)
-        return judge_value(None, "", readable, self.scope, self.head, self.strict)
+        return judge_value(None, "", readable, self.scope, self.head, strict)
 
     def point(self, name: str, value: Fraction) -> Outcome:
         scope = self.scope

@@ -23,6 +23,8 @@ _INDEX = re.compile(
 WORKED = re.compile(r"(?i)predict(?!or)|fitted|residual|\berror|deviation|product|squar|forecast|trend|estimat|diff")
 _RESPONSE = re.compile(r"(?i)(?<!in)dependent|response|target|outcome|actual|observed")
 _FREQUENCY = re.compile(r"(?i)\W*(?:f(?:_?\{?i\}?|ᵢ)?|fr[eé]q\w*|counts?)\W*(?:f_?i?\W*)?$")
+# Laboratories head a column "time / s" or "area / m² (x)". No unit is called x, y or n.
+_OVER_A_UNIT = re.compile(r"([A-Za-z]{3}[A-Za-z .]{0,30}?) ?/(?:(?!\b[xyXYn]\b)[^()=]){1,20}(?:\([xyXY]\))?")
 PLANE = {"x": "x1", "y": "x2", "z": "y"}
 _WEIGHTS = re.compile(r"(?i)weight(?:ed|s)\b.*(?:least|regress)|\bWLS\b")
 
@@ -111,8 +113,8 @@ def is_worked(cell: Cell) -> bool:
     """Whether a header describes a column computed from others."""
     if re.fullmatch(r"[fg]\(x(?:_\{?i\}?)?\)", cell.text):
         return False
-    if re.fullmatch(r"[A-Za-z ]{3,}/ ?[A-Za-zµ%°]+ \([xyXY]\)", cell.text):  # conc / ppm (x)
-        return False
+    if (measured := _OVER_A_UNIT.fullmatch(cell.text)) and not vocabulary.is_symbol(measured[1]):
+        return bool(WORKED.search(cell.text))
     for statement in cell.statements:
         if len(statement.links) > 1:
             return True

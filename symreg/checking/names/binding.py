@@ -60,6 +60,7 @@ class Binder:
         )
         self.turned: Model | None = None  # the other regression line, if a letter was taken to belong to it
         self.unsettled: dict[str, Key] = {}  # letters that no model equation has explained
+        self.lettered: set[tuple[Key, str]] = set()  # each coefficient in the side being bound, with its letter
 
     def pick(self, choice: str, count: int) -> int:
         if count > 1:
@@ -71,7 +72,10 @@ class Binder:
 
     def bind(self, tree: Node, in_sum: bool = False) -> Node:
         if isinstance(tree, Name):
-            return placed(self.name(tree, in_sum), tree)
+            named = self.name(tree, in_sum)
+            if isinstance(first := arguments(named, "matrix")[0], Ref) and first.key.kind == "estimate":
+                self.lettered.add((first.key, tree.base + tree.accent))
+            return placed(named, tree)
         if not isinstance(tree, Apply):
             return tree
         for special in (bind_derivative, bind_call, Binder._square, Binder._sum):
@@ -244,7 +248,7 @@ class Binder:
         if in_sum and name.flat and name.subscript == "2" and (own := scope.names.get(name.base)):
             return apply("pow", self.current(own), exact(2))  # Σdx2
         if name.text in ("n", "N") and scope.page.says(rf"=\s?0\}}?\^\{{?{name.text}\}}?(?![-\w])"):
-            return self.convention("from 0", name.text, [ref(N), minus(ref(N), exact(1))])  # the rows count from 0
+            return self.convention("rows from 0", name.text, [ref(N), minus(ref(N), exact(1))])
         if (
             name.subscript.isdigit()
             and name.subscript != "0"
