@@ -85,6 +85,8 @@ def _layout(tokens: list[Token]) -> list[Token]:
             token.type = "ELLIPSIS" if after.type == "PLUS" else "STOP"
         elif token.text == "!" and before.type in ENDS_OPERAND and after.type in ("RELATION", *BINARY):
             token.type = "FACTORIAL"  # not in the grammar, so the claim is unread and not passed over
+        elif token.text == "'" and token.type == "STOP" and token.in_math and before.type == after.type == "NAME":
+            token.type = "PRIME"  # likewise, since x'β is neither x nor β
         elif token.type == "RELATION" and before.type == "RELATION":
             kept.pop()
         elif token.type == "COMMA" and before.type == "NUMBER" and after.type == "NAME" and not after.space:

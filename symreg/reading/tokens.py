@@ -184,7 +184,7 @@ class _Scanner:
                     sign == "'"
                     and not self.space
                     and re.search(
-                        r"(?:(?<![a-z])[A-Zβθyewbfg}'\u0302]|\))$", self.text[max(0, at - 6) : at].rstrip(GLUE)
+                        r"(?:(?<![a-z])[A-Zβθεyeuwbfg}']|[)\u0302])$", self.text[max(0, at - 6) : at].rstrip(GLUE)
                     )
                     and not re.match(r"s\b", self.text[at + 1 : at + 3])
                 )

@@ -12,7 +12,10 @@ from symreg.checking.claims.predictions import is_interval, judge_interval, judg
 from symreg.checking.claims.rows import judge_over_the_rows
 from symreg.checking.claims.systems import is_equation, judge_equations, judge_matrices
 from symreg.checking.findings import Verdict
+from symreg.checking.judging.proofs import identity
 from symreg.checking.outcome import Outcome
+from symreg.checking.values.arithmetic import Undecided
+from symreg.checking.values.keys import Ref
 from symreg.checking.values.trees import (
     estimates_in,
     free_columns,
@@ -24,12 +27,31 @@ from symreg.reading.tree import Name, Number, arguments, bare, is_op, lone
 if TYPE_CHECKING:
     from symreg.checking.claims.claim import Claim
 
+_HATTED = re.compile(r"hat\W{0,3}(?:\w+\W{1,3})?(?:beta|β)|β\u0302")
+
 
 def judge_claim(claim: "Claim") -> Outcome:
     outcome = _by_kind(claim)
+    if outcome.identified and _takes_errors_for_residuals(claim):
+        outcome.findings = [finding for finding in outcome.findings if finding.verdict is not Verdict.CORRECT]
+        outcome.caveat(claim.sides[-1].raw, "it holds if ε is the residual, but ε may be the model's error", "")
     if claim.repair and outcome.findings:
         outcome.report(claim.sides[0].raw, Verdict.NOTATION, claim.repair)
     return outcome
+
+
+def _takes_errors_for_residuals(claim: "Claim") -> bool:
+    """Where estimates wear hats, a bare ε need not obey the normal equations, so no proof may lean on them."""
+    names = (node for tree in claim.statement.trees for node in tree.walk() if isinstance(node, Name))
+    if not (any(name.base == "ε" and not name.accent for name in names) and claim.scope.page.says(_HATTED)):
+        return False
+    head, *rest = (side.tree for side in claim.sides)
+    if isinstance(head, Ref) and head.key.kind == "sse":
+        return False
+    try:
+        return any(identity(head, tree, claim.scope) and not identity(head, tree, claim.scope, True) for tree in rest)
+    except Undecided:
+        return False
 
 
 def _by_kind(claim: "Claim") -> Outcome:

@@ -8,7 +8,14 @@ from fractions import Fraction
 from symreg import limits
 from symreg.checking.names import senses, vocabulary
 from symreg.checking.names.calls import bind_call, bind_derivative, bind_partial, objective
-from symreg.checking.names.columns import ROW_INDEX, bind_column, bind_matrix, cross_products, of_the_cross_products
+from symreg.checking.names.columns import (
+    ROW_INDEX,
+    bind_column,
+    bind_matrix,
+    cross_products,
+    has_rows_of_x,
+    of_the_cross_products,
+)
 from symreg.checking.names.lettering import letter_of, meanings_of_letter
 from symreg.checking.names.symbols import bind_symbol, bind_usage
 from symreg.checking.scope import Scope
@@ -122,7 +129,7 @@ class Binder:
             len(names) == 1
             and names[0].base in "βθwb"
             and names[0].base not in self.scope.aliases
-            and names[0].subscript in ("", "i", "j", "k")
+            and (names[0].subscript in ("", "j", "k") or (names[0].subscript == "i" and self.scope.page.penalised))
             and not model.weights
         ):
             terms = [
@@ -142,6 +149,8 @@ class Binder:
             and int(upper[1]) + ("=0" in tree.detail) not in (self.scope.world.size, self.scope.world.size + 1)
         ):
             return Apply(tree.start, tree.end, "unread", detail="the sum does not run over all the rows")
+        if self.matrices and len(model.terms) > 1 and has_rows_of_x(summand, self.whole or tree):
+            return Apply(tree.start, tree.end, "unread", detail="x seems to stand for a row of X")
         matrices, self.matrices = self.matrices, False
         bound = self.bind(summand, True)
         self.matrices = matrices
@@ -256,6 +265,8 @@ class Binder:
             and free_columns(own)
         ):
             return in_row(self.current(own), int(name.subscript[:9]) - 1)
+        if self.matrices and re.fullmatch("[A-Z][yYX]", name.text) and name.base[0] in scope.names:  # My is no mean
+            return apply("mul", *(self.name(replace(name, base=letter), in_sum) for letter in name.base))
         if self.matrices and (matrix := bind_matrix(self, name)) is not None:
             return matrix
         if self.letters and letter_of(name) in scope.letters:

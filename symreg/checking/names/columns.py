@@ -18,7 +18,7 @@ from symreg.checking.values.trees import (
     vector,
 )
 from symreg.reading.marks import BAR, HAT
-from symreg.reading.tree import Apply, Name, Node, apply, rewrite
+from symreg.reading.tree import Apply, Name, Node, apply, arguments, is_op, rewrite
 
 if TYPE_CHECKING:
     from symreg.checking.names.binding import Binder
@@ -97,6 +97,14 @@ def _in_sum(binder: "Binder", own: str, name: Name, in_sum: bool) -> Node:
         and (name.base == "x" or "Y" in binder.scope.page.names)
         else column(own)
     )
+
+
+def has_rows_of_x(summand: Node, side: Node) -> bool:
+    """Among matrices, x is a vector in Σxᵢxᵢᵀ, in Xᵀy = Σxᵢyᵢ, and in wᵀxᵢ unless an intercept is added to that."""
+    inside, everywhere = (sorted(n.base for n in tree.walk() if isinstance(n, Name)) for tree in (summand, side))
+    alone = inside == [letter for letter in everywhere if letter not in "nNm"] == ["x", "y"]
+    turned = any(is_op(n, "transpose") and isinstance(arguments(n, "transpose")[0], Name) for n in summand.walk())
+    return alone or (turned and "x" in inside and sum(letter in "βθwbac" for letter in inside) < 2)
 
 
 def bind_matrix(binder: "Binder", name: Name) -> Node | None:
