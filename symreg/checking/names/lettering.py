@@ -7,6 +7,7 @@ from symreg.checking.names import vocabulary
 from symreg.checking.scope import Scope
 from symreg.checking.values.keys import Key, Model, N, Penalty, Ref, Term, coefficient, linear
 from symreg.checking.values.trees import free_columns
+from symreg.reading.marks import BAR
 from symreg.reading.tree import Name
 
 _UNPENALISED = re.compile(r"(?i)ols|ls\b")
@@ -29,7 +30,7 @@ def letter_of(name: Name) -> str:
 def meanings_of_letter(name: Name, scope: Scope) -> tuple[list[Key], bool]:
     """The coefficients that a letter may be, and whether its place in the model is already settled."""
     model, letter = scope.model, letter_of(name)
-    if re.match(r"[ijk]\b|[xy]", name.subscript) or name.accent == "\u0304":
+    if re.match(r"[ijk]\b|[xy]", name.subscript) or name.accent == BAR:
         return [], True
     if name.base == "β" and {"b_1", "B_1"} & scope.page.names and scope.page.says(_BETA_WEIGHTS):
         return [], True

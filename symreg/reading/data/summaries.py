@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import takewhile
 
 from symreg.errors import InputError
@@ -25,8 +26,6 @@ class Summaries:
     def __init__(self, head: Sequence[tuple[list[str], Values]], said: str | None, row: str) -> None:
         self.said, self.row = said, row
         self.plain = [values for cells, values in head if not (summary_label(cells) or doubtful_label(cells))]
-        self.plain_sums = _sums(self.plain)
-        self.largest = [max(map(abs, column)) for column in zip(*self.plain, strict=True)]
         self.kept: Counter[str] = Counter()  # the labels of rows that are data, unless they close the table
         self.labelled: deque[tuple[int, str]] = deque(maxlen=SUMMARY_ROWS)
         self.categories: set[str] = set()
@@ -35,6 +34,14 @@ class Summaries:
         self.last_left_out = 0
         self.last_total: tuple[int, Values | None] = 0, None
         self._study(head)
+
+    @cached_property
+    def plain_sums(self) -> Values:
+        return _sums(self.plain)
+
+    @cached_property
+    def largest(self) -> Values:
+        return [max(map(abs, column)) for column in zip(*self.plain, strict=True)]
 
     def _study(self, head: Sequence[tuple[list[str], Values]]) -> None:
         group: list[Values] = []
