@@ -21,6 +21,7 @@ from symreg.checking.supplied import miscopied, reconciled
 from symreg.checking.values.keys import Model, Ref, coefficient, in_order, linear
 from symreg.checking.values.ledger import Entry
 from symreg.checking.values.world import World
+from symreg.reading.marks import HAT
 from symreg.reading.page import Cell, Page, Table
 from symreg.reading.statements import Passage
 from symreg.reading.tree import Name, is_op, numbers
@@ -39,13 +40,9 @@ class Reader:
         cells = (cell for item in page.items if isinstance(item, Table) for row in item.rows for cell in row)
         holders: list[Cell | Passage] = [*cells, *(item for item in self.items if isinstance(item, Passage))]
         statements = [s for holder in holders for s in holder.statements]
-        names = frozenset(
-            replace(n, accent="").text
-            for s in statements
-            for tree in s.trees
-            for n in tree.walk()
-            if isinstance(n, Name)
-        )
+        written = [n for s in statements for tree in s.trees for n in tree.walk() if isinstance(n, Name)]
+        names = frozenset(replace(n, accent="").text for n in written)
+        hatted = any(n.base == "β" and n.accent == HAT for n in written)
         several = any({f"{b}_0", f"{b}_2"} <= names for b in "βb") or bool(
             re.search("(?i)multiple (?:linear )?regr|dummy", text)
         )
@@ -70,7 +67,7 @@ class Reader:
             n for data in self.found for nodes in data.places.values() for node in nodes for n in numbers(node)
         )
         self.confirmed = self.suspicion = self.withdrawn = self.other_n = 0
-        self.facts = PageFacts(page.source, customs, names, penalised, iterative, logistic, centred, given)
+        self.facts = PageFacts(page.source, customs, names, penalised, iterative, logistic, centred, given, hatted)
 
     def _adjusted(self, data: Dataset) -> Dataset:
         if self.customs.swapped and data.guessed:

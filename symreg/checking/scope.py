@@ -42,6 +42,7 @@ class PageFacts:
     logistic: bool
     centred: bool
     data: frozenset[Node] = frozenset()  # the numbers that are data, and so claim nothing
+    hatted: bool = False  # it writes β̂
     _said: dict[str | re.Pattern[str], bool] = field(default_factory=dict)
 
     def says(self, pattern: str | re.Pattern[str]) -> bool:

@@ -27,8 +27,6 @@ from symreg.reading.tree import Name, Number, arguments, bare, is_op, lone
 if TYPE_CHECKING:
     from symreg.checking.claims.claim import Claim
 
-_HATTED = re.compile(r"hat\W{0,3}(?:\w+\W{1,3})?(?:beta|β)|β\u0302")
-
 
 def judge_claim(claim: "Claim") -> Outcome:
     outcome = _by_kind(claim)
@@ -43,7 +41,7 @@ def judge_claim(claim: "Claim") -> Outcome:
 def _takes_errors_for_residuals(claim: "Claim") -> bool:
     """Where estimates wear hats, a bare ε need not obey the normal equations, so no proof may lean on them."""
     names = (node for tree in claim.statement.trees for node in tree.walk() if isinstance(node, Name))
-    if not (any(name.base == "ε" and not name.accent for name in names) and claim.scope.page.says(_HATTED)):
+    if not (claim.scope.page.hatted and any(name.base == "ε" and not name.accent for name in names)):
         return False
     head, *rest = (side.tree for side in claim.sides)
     if isinstance(head, Ref) and head.key.kind == "sse":

@@ -23,8 +23,8 @@ _INDEX = re.compile(
 WORKED = re.compile(r"(?i)predict(?!or)|fitted|residual|\berror|deviation|product|squar|forecast|trend|estimat|diff")
 _RESPONSE = re.compile(r"(?i)(?<!in)dependent|response|target|outcome|actual|observed")
 _FREQUENCY = re.compile(r"(?i)\W*(?:f(?:_?\{?i\}?|ᵢ)?|fr[eé]q\w*|counts?)\W*(?:f_?i?\W*)?$")
-# Laboratories head a column "time / s" or "area / m² (x)". No unit is called x, y or n.
-_OVER_A_UNIT = re.compile(r"([A-Za-z]{3}[A-Za-z .]{0,30}?) ?/(?:(?!\b[xyXYn]\b)[^()=]){1,20}(?:\([xyXY]\))?")
+# Laboratories head a column "time / s" or "area / m² (x)". With an x, y or n in it, it is a formula.
+_OVER_A_UNIT = re.compile(r"(?![^(]*\b[xyXYn]\b)([A-Za-z]{3}[A-Za-z .]{0,30}?) ?/[^()=]{1,20}(?:\([xyXY]\))?")
 PLANE = {"x": "x1", "y": "x2", "z": "y"}
 _WEIGHTS = re.compile(r"(?i)weight(?:ed|s)\b.*(?:least|regress)|\bWLS\b")
 

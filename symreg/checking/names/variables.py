@@ -44,9 +44,8 @@ def variable_letters(statements: Sequence[Statement], text: str) -> dict[str, st
                 return {
                     letter: role for letter, role in ((predictor.base, "x"), (head.base, "y")) if letter not in "xyXY"
                 }
-    if len(summed) != 2 or set(summed) <= set("xyXY") or set(summed) & set("eεijn"):
-        return {}
-    if not alone - set("xyXY"):  # the weights of Σkᵢyᵢ are no variable
+    variables = (set(summed) - set("xyXY")) & alone  # the weights of Σkᵢyᵢ are none
+    if len(summed) != 2 or not variables or set(summed) & set("eεijn"):
         return {}
     first, second = (letter for letter, _ in summed.most_common())
     if second in "xX" or first in "yY" or re.search(rf"\b{first}\W{{0,3}} on \W{{0,3}}{second}\b", text):
